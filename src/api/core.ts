@@ -1,0 +1,15 @@
+export type { Analysis, Attachment, Host, Result } from "../analyses/analysis.ts";
+export { type Executor, memoryHost, type Outcome, type RunSettings, runAnalysis } from "../analyses/run.ts";
+export { type Fit, type FitOptions, fitObserver } from "../inference/fit.ts";
+export { createLikelihood, type Likelihood } from "../inference/likelihood.ts";
+export { type PlannedCondition, simulateTrials } from "../inference/simulate.ts";
+export type { Design, Term } from "../model/design.ts";
+export { defineObserver, type Observer, type ParameterValues, type Stimulus } from "../model/observer.ts";
+export type { Parameter } from "../model/parameter.ts";
+export { categories, choice, estimate, normalEstimate, type Prediction, probabilityOf } from "../model/prediction.ts";
+export { type Condition, poolTrials, type Trial, type Trials } from "../model/trials.ts";
+export { linspace } from "../numeric/elementary.ts";
+export { normalCdf, normalPdf, normalQuantile } from "../numeric/normal.ts";
+export { createRandom, type Random } from "../numeric/random.ts";
+export { InputError } from "../support/errors.ts";
+export type { Estimate, InputFile, Warning } from "../support/result.ts";

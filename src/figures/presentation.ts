@@ -1,0 +1,41 @@
+import type { Estimate } from "../support/result.ts";
+import type { Figure } from "./figure.ts";
+
+export type Cell = string | number | Estimate | null;
+
+/** Tidy: one row an observation. In CSV an estimate becomes three columns. */
+export interface ResultTable {
+  /** Names its file. */
+  id: string;
+  title: string;
+  /** `name` heads the CSV column, and `label` the one that people read. */
+  columns: readonly { name: string; label?: string }[];
+  rows: readonly (readonly Cell[])[];
+  /** Also printed in the terminal. */
+  summary?: boolean;
+}
+
+export interface Section {
+  title: string;
+  /** Plain text, one paragraph an entry. */
+  text?: readonly string[];
+  figures?: readonly Figure[];
+  tables?: readonly ResultTable[];
+  /** One of many, such as a subject: folded until opened. */
+  detail?: boolean;
+}
+
+export interface Finding {
+  /** What it is about, such as a condition. */
+  heading?: string;
+  text: string;
+}
+
+/** What a result looks like, for the terminal, the report and the app alike. All text is plain text. */
+export interface Presentation {
+  title: string;
+  findings: readonly Finding[];
+  sections: readonly Section[];
+  /** A paragraph that a paper could use. */
+  methods?: string;
+}

@@ -1,0 +1,6 @@
+// The package ships this adapter's types under another file name.
+declare module "comlink/dist/esm/node-adapter.mjs" {
+  export default function nodeEndpoint(
+    port: import("node:worker_threads").MessagePort | import("node:worker_threads").Worker,
+  ): import("comlink").Endpoint;
+}

@@ -1,0 +1,2 @@
+export { nodeHost } from "./host.ts";
+export { threadExecutor } from "./threads.ts";

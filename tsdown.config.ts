@@ -1,0 +1,14 @@
+import { defineConfig } from "tsdown";
+
+export default defineConfig({
+  entry: {
+    index: "src/index.ts",
+    node: "src/node/index.ts",
+    cli: "src/cli/main.ts",
+    worker: "src/node/worker.ts",
+  },
+  // Development dependencies are bundled, which keeps installs small and start-up short.
+  deps: { onlyBundle: false },
+  fixedExtension: false,
+  dts: true,
+});
