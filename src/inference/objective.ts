@@ -1,13 +1,24 @@
-import { fromUnit } from "../model/parameter.ts";
+import { fromUnit, toUnit } from "../model/parameter.ts";
 import { dot } from "../numeric/elementary.ts";
 import type { Objective } from "../numeric/maximise.ts";
-import type { Likelihood } from "./likelihood.ts";
+import { type Likelihood, LOG_IMPOSSIBLE } from "./likelihood.ts";
 
 /** Forward-difference step, as a share of each parameter's range. */
 const STEP = 1e-7;
 
 export function valuesAt({ parameters }: Likelihood, point: ArrayLike<number>): number[] {
   return parameters.map((parameter, index) => fromUnit(parameter, point[index]));
+}
+
+/** Where these values of the free parameters lie on the unit cube. */
+export function pointOf({ parameters }: Likelihood, values: ArrayLike<number>): Float64Array {
+  return Float64Array.from(parameters, (parameter, index) => toUnit(parameter, values[index]));
+}
+
+function sumOfProducts(counts: Float64Array, a: Float64Array, b: Float64Array, cells: Int32Array): number {
+  let total = 0;
+  for (let k = 0; k < cells.length; k++) total += counts[cells[k]] * a[cells[k]] * b[cells[k]];
+  return total;
 }
 
 /**
@@ -18,29 +29,37 @@ export function likelihoodObjective(likelihood: Likelihood): Objective {
   const { counts, cellsOf, parameters } = likelihood;
   const cells = new Float64Array(counts.length);
   const scores = parameters.map(() => new Float64Array(counts.length));
+  const fillScores = (values: number[], i: number, place: number): number => {
+    const step = place > 0.5 ? -STEP : STEP;
+    const [score, changed] = [scores[i], cellsOf[i]];
+    likelihood.fillCells(values.with(i, fromUnit(parameters[i], place + step)), score, i);
+    let total = 0;
+    for (let k = 0; k < changed.length; k++) {
+      const cell = changed[k];
+      // The edge of the impossible is a cliff, whose slope says nothing about where the peak is.
+      const atCliff = score[cell] === LOG_IMPOSSIBLE || cells[cell] === LOG_IMPOSSIBLE;
+      score[cell] = atCliff ? 0 : (score[cell] - cells[cell]) / step;
+      total += counts[cell] * score[cell];
+    }
+    return total;
+  };
   return {
     value(point) {
       likelihood.fillCells(valuesAt(likelihood, point), cells);
       return dot(counts, cells);
     },
-    slope(point) {
+    slope(point, held) {
       const values = valuesAt(likelihood, point);
       const gradient = new Float64Array(point.length);
-      const curvature = parameters.map(() => new Array<number>(point.length).fill(0));
-      for (const [i, score] of scores.entries()) {
-        const step = point[i] > 0.5 ? -STEP : STEP;
-        likelihood.fillCells(values.with(i, fromUnit(parameters[i], point[i] + step)), score, i);
-        for (const cell of cellsOf[i]) {
-          score[cell] = (score[cell] - cells[cell]) / step;
-          gradient[i] += counts[cell] * score[cell];
-        }
+      const curvature = parameters.map(() => parameters.map(() => 0));
+      for (let i = 0; i < point.length; i++) {
+        if (i === held) continue;
+        gradient[i] = fillScores(values, i, point[i]);
         for (let j = 0; j <= i; j++) {
-          const other = scores[j];
+          if (j === held) continue;
           const shared = cellsOf[i].length < cellsOf[j].length ? cellsOf[i] : cellsOf[j];
-          let total = 0;
-          for (let k = 0; k < shared.length; k++) total += counts[shared[k]] * score[shared[k]] * other[shared[k]];
-          curvature[i][j] = total;
-          curvature[j][i] = total;
+          curvature[i][j] = sumOfProducts(counts, scores[i], scores[j], shared);
+          curvature[j][i] = curvature[i][j];
         }
       }
       return { gradient, curvature };

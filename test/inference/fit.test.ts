@@ -1,15 +1,7 @@
 import { expect, test } from "vitest";
-import { choice, createRandom, defineObserver, fitObserver, normalEstimate, poolTrials } from "../../src/index.ts";
+import { createRandom, fitObserver, poolTrials } from "../../src/index.ts";
+import { coin, gaussian } from "./observers.ts";
 
-const gaussian = defineObserver({
-  name: "gaussian",
-  stimulus: {},
-  parameters: { mean: { range: [-50, 50] }, sd: { range: [0.01, 100], scale: "log" } },
-  predict:
-    ({ mean, sd }) =>
-    () =>
-      normalEstimate(mean, sd),
-});
 const random = createRandom(3);
 const draws = Array.from({ length: 200 }, () => 7 + 2 * random.normal());
 const mean = draws.reduce((a, b) => a + b) / 200;
@@ -34,15 +26,6 @@ test("a bound holds, and the other parameter adapts to it", () => {
 });
 
 test("a parameter split by a factor gives each level's proportion", () => {
-  const coin = defineObserver({
-    name: "coin",
-    stimulus: {},
-    parameters: { p: { range: [0, 1] } },
-    predict:
-      ({ p }) =>
-      () =>
-        choice(p),
-  });
   const tosses = [
     { stimulus: {}, factors: { side: "a" }, responses: [0, 1], counts: [7, 3] },
     { stimulus: {}, factors: { side: "b" }, responses: [0, 1], counts: [2, 8] },
