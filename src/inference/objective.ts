@@ -5,6 +5,8 @@ import { type Likelihood, LOG_IMPOSSIBLE } from "./likelihood.ts";
 
 /** Forward-difference step, as a share of each parameter's range. */
 const STEP = 1e-7;
+/** A rough observer's slopes, which only shape proposals and first guesses, must span its jumps. */
+const ROUGH_STEP = 0.01;
 
 export function valuesAt({ parameters }: Likelihood, point: ArrayLike<number>): number[] {
   return parameters.map((parameter, index) => fromUnit(parameter, point[index]));
@@ -30,7 +32,7 @@ export function likelihoodObjective(likelihood: Likelihood): Objective {
   const cells = new Float64Array(counts.length);
   const scores = parameters.map(() => new Float64Array(counts.length));
   const fillScores = (values: number[], i: number, place: number): number => {
-    const step = place > 0.5 ? -STEP : STEP;
+    const step = (place > 0.5 ? -1 : 1) * (likelihood.observer.rough ? ROUGH_STEP : STEP);
     const [score, changed] = [scores[i], cellsOf[i]];
     likelihood.fillCells(values.with(i, fromUnit(parameters[i], place + step)), score, i);
     let total = 0;

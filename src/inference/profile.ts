@@ -1,5 +1,5 @@
 import { fromUnit } from "../model/parameter.ts";
-import { type SquareMatrix, solveDamped } from "../numeric/cholesky.ts";
+import { solveDamped } from "../numeric/cholesky.ts";
 import { clamp } from "../numeric/elementary.ts";
 import type { Maximum } from "../numeric/maximise.ts";
 import { Z_95 } from "../numeric/normal.ts";
@@ -44,7 +44,7 @@ interface Walk {
   likelihood: Likelihood;
   /** The highest log-likelihood known. */
   top: number;
-  from: Maximum;
+  from: Required<Maximum>;
   index: number;
   direction: 1 | -1;
   /** Hears of every point on the profile. */
@@ -56,9 +56,8 @@ export function isAtBound(place: number): boolean {
 }
 
 /** By the quadratic model: the parameter's SD, and how the others follow it. */
-function ridgeOf({ point, curvature }: Maximum, index: number): { sd: number; follow: number[] } {
+function ridgeOf({ point, curvature }: Required<Maximum>, index: number): { sd: number; follow: number[] } {
   const follow = Array.from(point, (_, i): number => (i === index ? 1 : 0));
-  if (!curvature) return { sd: 0.03, follow };
   const free = [...point.keys()].filter((i) => i === index || !isAtBound(point[i]));
   // The damping stands for the cube itself, which no SD can exceed.
   const column = solveDamped(curvature, follow, free, 12);
@@ -121,12 +120,11 @@ function findEnd(walk: Walk): number {
   return placeAt(outside ? crossing(inside, outside) : room);
 }
 
-function peakAt(likelihood: Likelihood, values: ArrayLike<number>): Maximum {
+function peakAt(likelihood: Likelihood, values: ArrayLike<number>): Required<Maximum> {
   const objective = likelihoodObjective(likelihood);
   const point = pointOf(likelihood, values);
   const value = objective.value(point);
-  const curvature: SquareMatrix | undefined = likelihood.observer.rough ? undefined : objective.slope(point).curvature;
-  return { point, value, converged: true, curvature };
+  return { point, value, converged: true, curvature: objective.slope(point).curvature };
 }
 
 /**
@@ -142,7 +140,7 @@ export function profileIntervals(
   const [best, ...others] = [values, ...otherPeaks].map((peak) => peakAt(likelihood, peak));
   const top = best.value;
   const peaks = [best, ...others.filter(({ value }) => top - value < Z_95 ** 2 / 2)];
-  let highest = best;
+  let highest: Maximum = best;
   const profiles = likelihood.parameters.map((parameter, index): ParameterProfile => {
     let flat = false;
     const seen = (reached: Maximum): void => {
