@@ -75,6 +75,8 @@ export function posteriorSurface(likelihood: Likelihood, peaks: readonly ArrayLi
         likelihood.logLikelihood(valuesAt(likelihood, probits.map(normalCdf))),
       ),
     // The floor keeps a peak within reach when the approximation underrates it.
-    approximation: weighted(modes.map(({ component, mass }) => ({ ...component, weight: 0.05 + Math.exp(mass - total) }))),
+    approximation: weighted(
+      modes.map(({ component, mass }) => ({ ...component, weight: 0.05 + Math.exp(mass - total) })),
+    ),
   };
 }

@@ -115,7 +115,13 @@ export function samplePosterior(
   mostDraws = 16_000,
 ): Posterior {
   if (likelihood.names.length === 0) {
-    return { parameters: {}, draws: [], converged: true, logEvidence: likelihood.logLikelihood([]), logEvidenceError: 0 };
+    return {
+      parameters: {},
+      draws: [],
+      converged: true,
+      logEvidence: likelihood.logLikelihood([]),
+      logEvidenceError: 0,
+    };
   }
   const surface = posteriorSurface(likelihood, peaks);
   const { approximation } = surface;
