@@ -1,0 +1,156 @@
+import { InputError } from "../support/errors.ts";
+import { CellsBuilder } from "./cells.ts";
+import { settleDecimalMarks } from "./decimal-mark.ts";
+import { findLayout, type Row, SAMPLE_ROWS } from "./header.ts";
+import { checkTableSize } from "./limits.ts";
+import { type DecimalMark, foldText, isMissing, looksNumeric } from "./numerals.ts";
+import type { Sheet, Skipped } from "./sheet.ts";
+
+export interface GridStyle {
+  decimal?: DecimalMark;
+  /** The mark that goes with the file's delimiter. */
+  usualDecimal?: DecimalMark;
+  /** Cells are set apart by spaces, so that a missing one shifts the rest. */
+  spaced?: boolean;
+}
+
+const REASONS = {
+  "title-rows": "above the table",
+  "repeated-header": "repeating the header",
+  "note-rows": "holding a note, units or totals",
+} as const;
+
+/** The number of cells up to the last that is not blank. */
+function extent(row: Row): number {
+  let length = row.length;
+  while (length > 0 && row[length - 1].trim() === "") length--;
+  return length;
+}
+
+/** Turns rows of text, as they arrive from a text file or a workbook, into a sheet. */
+export class GridReader {
+  private sample: { row: Row; number: number }[] | undefined = [];
+  private header: Row | undefined;
+  private foldedHeader: Row = [];
+  private builders: CellsBuilder[] = [];
+  private readonly jumps: { row: number; offset: number }[] = [];
+  private readonly skipped = new Map<string, Skipped>();
+  private rowCount = 0;
+  private lastOffset = 0;
+  private lastFirstCell: string | undefined;
+
+  constructor(
+    private readonly place: string,
+    private readonly style: GridStyle,
+  ) {}
+
+  add(row: Row, number: number): void {
+    const length = extent(row);
+    if (length === 0) return;
+    if (!this.sample) this.addToBody(row, length, number);
+    else {
+      checkTableSize(`${this.place}, row ${number},`, 0, length);
+      if (this.sample.push({ row: row.slice(0, length + 1), number }) === SAMPLE_ROWS) this.start();
+    }
+  }
+
+  finish(): Sheet {
+    this.start();
+    const { place, rowCount, jumps, style } = this;
+    const rowNumber = (row: number): number => row + (jumps.findLast((jump) => jump.row <= row)?.offset ?? 0);
+    const columns = this.builders.map((_, index) => this.header?.[index]?.trim() ?? "");
+    const written = this.builders.map((builder, index) => ({
+      cells: builder.finish(rowCount),
+      marks: builder.marks,
+      locate: (row: number) => `${place}, row ${rowNumber(row)}, column "${columns[index] || index + 1}"`,
+    }));
+    const cells = settleDecimalMarks(written, style.decimal, style.usualDecimal);
+    return { columns, cells, rowCount, rowNumber, skipped: [...this.skipped.values()] };
+  }
+
+  private start(): void {
+    const { sample } = this;
+    this.sample = undefined;
+    if (!sample?.length) return;
+    const { start, hasHeader } = findLayout(sample.map(({ row }) => row));
+    for (const { number } of sample.slice(0, start)) this.skip("title-rows", number);
+    const body = sample.slice(hasHeader ? start + 1 : start);
+    if (hasHeader) this.header = withRowNames(sample[start].row, body, this.style);
+    this.foldedHeader = this.header?.slice(0, extent(this.header)).map(foldText) ?? [];
+    const width = (this.header ?? sample[start].row).length;
+    const pointOnly = (this.style.decimal ?? this.style.usualDecimal) === "point";
+    this.builders = Array.from({ length: width }, () => new CellsBuilder(pointOnly));
+    if (hasHeader && body.length > 1 && isUnitsRow(body[0].row, body[1].row)) {
+      this.skip("note-rows", body.splice(0, 1)[0].number);
+    }
+    for (const { row, number } of body) this.addToBody(row, extent(row), number);
+  }
+
+  private skip(code: keyof typeof REASONS, firstRow: number): void {
+    const entry = this.skipped.get(code) ?? { code, reason: REASONS[code], count: 0, firstRow };
+    entry.count++;
+    this.skipped.set(code, entry);
+  }
+
+  private addToBody(row: Row, length: number, number: number): void {
+    const { builders, rowCount } = this;
+    const fault = this.notData(row, length, number);
+    if (fault) {
+      this.skip(fault, number);
+      return;
+    }
+    if (length > builders.length || (this.style.spaced && length < builders.length)) {
+      const remedy = this.style.spaced
+        ? "Write NaN for a missing value, and put quotes around text with spaces."
+        : "Put quotes around cells that hold the delimiter, such as numbers with a decimal comma.";
+      throw new InputError(
+        `${this.place}, row ${number} has ${length} cells, but the table has ${builders.length} columns. ${remedy}`,
+      );
+    }
+    checkTableSize(this.place, rowCount + 1, builders.length);
+    for (let column = 0; column < length; column++) builders[column].setText(rowCount, row[column]);
+    if (number - rowCount !== this.lastOffset) {
+      this.lastOffset = number - rowCount;
+      this.jumps.push({ row: rowCount, offset: this.lastOffset });
+    }
+    this.rowCount++;
+  }
+
+  private notData(row: Row, length: number, number: number): keyof typeof REASONS | undefined {
+    const { foldedHeader } = this;
+    if (length === 1 && this.builders.length > 2 && !looksNumeric(row[0].trim())) return "note-rows";
+    // Trials mostly start as the last did, or with a digit, which spares the tests below.
+    if (row[0] !== "" && (row[0] === this.lastFirstCell || (row[0][0] >= "0" && row[0][0] <= "9"))) return undefined;
+    const first = row[0].trim();
+    if (first.startsWith("# ")) return "note-rows";
+    if (foldedHeader.length > 0 && foldedHeader.every((name, index) => name === foldText(row[index] ?? ""))) {
+      return "repeated-header";
+    }
+    if (length === foldedHeader.length && foldedHeader.includes(foldText(row[length - 1]))) {
+      if (row.slice(0, length).every((cell) => foldedHeader.includes(foldText(cell)))) {
+        throw new InputError(
+          `${this.place}, row ${number} repeats the header in another order. Give each table as a file of its own.`,
+        );
+      }
+    }
+    if (foldText(first) !== foldedHeader[0]) this.lastFirstCell = row[0];
+    return undefined;
+  }
+}
+
+/** R's write.table gives no name to its first column, which numbers the rows. */
+function withRowNames(header: Row, body: readonly { row: Row }[], style: GridStyle): Row {
+  const isRowName = ({ row }: { row: Row }, index: number): boolean =>
+    row.length === header.length + 1 &&
+    /^\d+$/.test(row[0]) &&
+    (index === 0 || Number(row[0]) > Number(body[index - 1].row[0]));
+  const shifted =
+    (style.spaced || style.usualDecimal !== "point") && body.some(({ row }) => extent(row) > header.length);
+  return shifted && body.length > 1 && body.every(isRowName) ? ["", ...header] : header;
+}
+
+/** Whether a row has words, and no number, where the next has numbers. */
+function isUnitsRow(row: Row, next: Row): boolean {
+  if (row.some((cell) => looksNumeric(cell.trim()))) return false;
+  return row.some((cell, index) => !isMissing(cell.trim()) && looksNumeric(next[index]?.trim() ?? ""));
+}
