@@ -1,3 +1,11 @@
+export { crossCorrelationFigures } from "../analyses/correspondence/correlation-figures.ts";
+export {
+  complexCellFigure,
+  correspondenceStageFigures,
+  readOutFigure,
+  simpleCellFigure,
+  stimulusFigure,
+} from "../analyses/correspondence/stage-figures.ts";
 export { type ComplexCell, complexCells, type SimpleCellRates, simpleCellRates } from "../vision/cells.ts";
 export { type Channel as GaborChannel, receptiveFields } from "../vision/channels.ts";
 export {

@@ -1,4 +1,5 @@
 import { createRandom, type Random } from "../numeric/random.ts";
+import { fillNormal } from "../numeric/ziggurat.ts";
 import { InputError } from "../support/errors.ts";
 import {
   type Component,
@@ -129,14 +130,16 @@ export function createPatternSource(pattern: Pattern, size: number): PatternSour
 export function fillWithNoise(spectrum: Spectrum, size: number, noise: number, reach: number, random: Random): void {
   spectrum.fill(0);
   const half = size / 2;
-  const sd = noise * size * Math.SQRT1_2;
+  const draws = new Float64Array(2 * size);
   for (let ky = 0; ky <= Math.min(reach, half); ky++) {
+    const ownMirror = ky === 0 || ky === half;
     const last = Math.min(half, Math.floor(Math.sqrt(reach * reach - ky * ky)));
-    const ownMirror = ky % half === 0;
-    for (let kx = ownMirror ? 0 : Math.max(-last, 1 - half); kx <= last; kx++) {
+    const first = ownMirror ? 0 : Math.max(-last, 1 - half);
+    fillNormal(draws, 0, 2 * (last - first + 1), noise * size * Math.SQRT1_2, random);
+    for (let kx = first, at = 0; kx <= last; kx++, at += 2) {
       // Four frequencies are their own opposites, so they are real and get their term twice.
-      const scale = ownMirror && kx % half === 0 ? sd * Math.SQRT1_2 : sd;
-      addConjugates(spectrum, size, kx, ky, scale * random.normal(), scale * random.normal());
+      const scale = ownMirror && (kx === 0 || kx === half) ? Math.SQRT1_2 : 1;
+      addConjugates(spectrum, size, kx, ky, scale * draws[at], scale * draws[at + 1]);
     }
   }
 }
