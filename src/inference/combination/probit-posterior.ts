@@ -7,7 +7,7 @@ import { fillSigmoid, HIGHEST_LAPSE, type ProbitFit, scoreCells } from "./probit
 import { momentsOf, type Quantity } from "./quantity.ts";
 
 const OFFSET_PRIOR_SD = 2;
-const LAPSE_PRIOR_SCALE = 0.1;
+const LAPSE_PRIOR_SCALE = 0.02;
 /** Tails this heavy let one proposal cover a skewed posterior. */
 const PROPOSAL_FREEDOM = 4;
 const WARM_UP_ROUNDS = [80, 160];
@@ -20,7 +20,7 @@ function logPrior(coefficients: Float64Array): number {
 }
 
 /** Median 0.04, with a tail that data from a careless subject can follow. */
-const logLapsePrior = (lapse: number): number => -3 * Math.log1p(lapse / LAPSE_PRIOR_SCALE);
+const logLapsePrior = (lapse: number): number => -1.4 * Math.log1p(lapse / LAPSE_PRIOR_SCALE);
 
 /** Metropolis-Hastings for one curve's coefficients, given the lapse rate. */
 class CurveChain {
