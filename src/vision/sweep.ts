@@ -12,16 +12,19 @@ import { checkTransformation, createPatternSource, createSpectrumPair, fillWithN
 export interface Sweep {
   noises: readonly number[];
   priors: readonly MatchPrior[];
+  /** The model's own by default. */
+  floors?: readonly number[];
 }
 
 /**
- * The estimates for `samples` stimuli at +d, under each noise and within it each prior. Filtering is linear, so each
- * pattern and its unit noise are filtered once and their responses mixed; all settings thus see the same stimuli.
+ * The estimates for `samples` stimuli at +d, under each noise, within it each prior, and within that each floor.
+ * Filtering is linear, so each pattern and its unit noise are filtered once and their responses mixed; all settings
+ * thus see the same stimuli.
  */
 export function sweepEstimates(
   model: CorrespondenceModel,
   { pattern, ...transformation }: CorrespondenceCondition,
-  { noises, priors }: Sweep,
+  { noises, priors, floors = [model.settings.floor] }: Sweep,
   samples: number,
   random: Random,
 ): Float64Array[] {
@@ -30,20 +33,25 @@ export function sweepEstimates(
   checkDisplacements([transformation.displacement], settings);
   const addPattern = createPatternSource(resolvePattern(pattern), settings.size);
   const odds = priors.map((prior) => priorOdds(settings, prior));
+  const readers = floors.map((floor) => ({ ...settings, floor }));
   const spectra = createSpectrumPair(settings.size);
   const [signal, unitNoise, mixed] = [0, 1, 2].map(() => createResponsePair(model));
-  const estimates = Array.from({ length: noises.length * priors.length }, () => new Float64Array(samples));
+  const estimates = Array.from(
+    { length: noises.length * priors.length * floors.length },
+    () => new Float64Array(samples),
+  );
   for (let sample = 0; sample < samples; sample++) {
     for (const spectrum of spectra) fillWithNoise(spectrum, settings.size, 1, model.noiseReach, random);
     respondToPair(model, spectra, unitNoise);
     for (const spectrum of spectra) spectrum.fill(0);
     addPattern(spectra, transformation, random);
     respondToPair(model, spectra, signal);
-    for (const [level, noise] of noises.entries()) {
+    let setting = 0;
+    for (const noise of noises) {
       for (const [image, z] of mixed.entries())
         for (let i = 0; i < z.length; i++) z[i] = signal[image][i] + noise * unitNoise[image][i];
-      for (const [k, profiles] of matchProfiles(model, mixed, noise, odds).entries())
-        estimates[level * priors.length + k][sample] = readOut(profiles, settings);
+      for (const profiles of matchProfiles(model, mixed, noise, odds))
+        for (const reader of readers) estimates[setting++][sample] = readOut(profiles, reader);
     }
   }
   return estimates;
