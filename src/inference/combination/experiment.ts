@@ -8,7 +8,6 @@ export type Group = Record<string, string>;
 /** One cue alone, at one reliability level. It may serve several conditions. */
 export interface SingleCueTrials {
   cue: string;
-  group: Group;
   cells: Cells;
 }
 

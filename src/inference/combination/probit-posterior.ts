@@ -19,7 +19,7 @@ function logPrior(coefficients: Float64Array): number {
   return -Math.log(Math.cosh(coefficients[0])) - squares / (2 * OFFSET_PRIOR_SD ** 2);
 }
 
-/** Median 0.04, with a tail that data from a careless subject can follow. */
+/** Most of the mass lies below 0.05, with a tail that data from a careless subject can follow. */
 const logLapsePrior = (lapse: number): number => -1.4 * Math.log1p(lapse / LAPSE_PRIOR_SCALE);
 
 /** Metropolis-Hastings for one curve's coefficients, given the lapse rate. */

@@ -56,7 +56,7 @@ export function simulateCueSubject(
   const all = [...cues.keys()];
   return {
     subject,
-    singles: cues.map((cue, i) => ({ cue, group: {}, cells: run([i], [cues.map(() => 0)]) })),
+    singles: cues.map((cue, i) => ({ cue, cells: run([i], [cues.map(() => 0)]) })),
     conditions: [{ group: {}, cues: [...cues], singles: all, cells: run(all, conflictOffsets(design)) }],
   };
 }

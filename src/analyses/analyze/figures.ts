@@ -1,0 +1,288 @@
+import { max, min } from "d3-array";
+import type { Colour, Figure, Mark, Panel, Point } from "../../figures/figure.ts";
+import type { ObserverResult, Pair } from "../../inference/combination/describe.ts";
+import type { CurvePlot } from "../../inference/combination/experiment.ts";
+import type { GroupResult } from "../../inference/combination/group-summary.ts";
+import { linspace } from "../../numeric/elementary.ts";
+import { formatGroup } from "../../support/format.ts";
+import type { Estimate } from "../../support/result.ts";
+import type { AnalyzeResult } from "./result.ts";
+
+/** A condition with its subjects. */
+export interface GroupView {
+  summary: GroupResult;
+  members: ObserverResult[];
+  title: string;
+}
+
+const intervalOf = ({ lower, upper }: Estimate): [number, number] | undefined =>
+  lower === null || upper === null ? undefined : [lower, upper];
+
+function pointAt(x: number, y: Estimate, label?: string): Point[] {
+  return y.estimate === null ? [] : [{ x, y: y.estimate, yInterval: intervalOf(y), label }];
+}
+
+function pairPoint({ predicted, observed }: Pair, label: string, open = false): Point[] {
+  if (predicted.estimate === null) return [];
+  return pointAt(predicted.estimate, observed, label).map((point) => ({
+    ...point,
+    xInterval: intervalOf(predicted),
+    open,
+  }));
+}
+
+/** Observed against predicted on equal axes, which span the estimates rather than their widest intervals. */
+function againstPrediction(
+  view: GroupView,
+  label: string,
+  pairOf: (of: ObserverResult | GroupResult) => Pair,
+  colour: Colour,
+  log: boolean,
+): Panel {
+  const points = view.members.flatMap((member) =>
+    pairPoint(pairOf(member), member.subject, member.warnings.length > 0),
+  );
+  const mean = pairPoint(pairOf(view.summary), "Group");
+  const values = [...points, ...mean]
+    .flatMap(({ x, y }) => [x, y])
+    .concat(mean.flatMap(({ yInterval }) => yInterval ?? []));
+  const [lowest, highest] = [min(values) ?? 1, max(values) ?? 1];
+  const domain: [number, number] = log
+    ? [lowest / 1.3, highest * 1.3]
+    : [Math.min(0, lowest - 0.05), Math.max(1, highest + 0.05)];
+  const scale = log ? "log" : "linear";
+  return {
+    title: view.title,
+    aspect: 1,
+    x: { label: `Predicted ${label}`, domain, scale },
+    y: { label: `Observed ${label}`, domain, scale },
+    marks: [
+      { type: "diagonal", colour: "predicted", dashed: true, series: "Ideal observer" },
+      { type: "points", points, colour, faint: points.length > 1, series: "Subjects" },
+      { type: "points", points: points.length > 1 ? mean : [], colour: "combined", series: "Group mean" },
+    ],
+  };
+}
+
+function sigmaPanel({ summary, members, title }: GroupView): Panel {
+  const { cues } = summary;
+  const sigmasOf = ({ sigma, combinedSigma }: ObserverResult | GroupResult): Estimate[] => [
+    ...cues.map((cue) => sigma[cue]),
+    combinedSigma.observed,
+    combinedSigma.predicted,
+  ];
+  const colours: Colour[] = [...cues.keys(), "combined", "predicted"];
+  const lines = members.map((member): Mark => {
+    const y = sigmasOf(member).map(({ estimate }) => estimate ?? Number.NaN);
+    return { type: "line", x: [...y.keys()], y, colour: "muted", faint: true };
+  });
+  return {
+    title,
+    x: { label: "Cues shown", categories: [...cues, "together", "ideal"] },
+    y: { label: "Sigma", scale: "log" },
+    marks: [
+      ...lines,
+      ...sigmasOf(summary).map(
+        (sigma, i): Mark => ({ type: "points", points: pointAt(i, sigma, "Group"), colour: colours[i] }),
+      ),
+    ],
+  };
+}
+
+function weightBySizePanel({ summary, title }: GroupView, colour: Colour): Panel {
+  const [cue] = summary.cues;
+  const points = summary.weightByConflict.flatMap(({ size, weight }) => pointAt(size, weight[cue]));
+  const predicted = summary.weight[cue].predicted.estimate;
+  const heights = points.flatMap(({ y, yInterval }) => yInterval ?? [y]);
+  return {
+    title,
+    x: { label: "Size of conflict", domain: [0, 1.15 * (max(points, ({ x }) => x) ?? 1)] },
+    y: { label: `Weight of ${cue}`, domain: [Math.min(0, ...heights), Math.max(1, ...heights)] },
+    marks: [
+      ...(predicted === null
+        ? []
+        : [{ type: "rule", y: predicted, colour: "predicted", dashed: true, series: "Ideal observer" } as const]),
+      { type: "line", x: points.map(({ x }) => x), y: points.map(({ y }) => y), colour },
+      { type: "points", points, colour, series: "Observed" },
+    ],
+  };
+}
+
+/** The PSE against the first cue's lead over the last, with lines through the PSEs' mean for given weights. */
+function psePanel(members: ObserverResult[], weight: Pair, title: string): Panel {
+  const { cues } = members[0];
+  const others = ({ conflict }: ObserverResult["pseByConflict"][number]): boolean =>
+    cues.length === 2 || conflict.slice(1).every((contrast) => contrast === 0);
+  const series = members.map((member) =>
+    member.pseByConflict.filter(others).flatMap(({ conflict, pse }) => pointAt(conflict[0], pse, member.subject)),
+  );
+  const points = series.flat();
+  const [x0, y0] = (["x", "y"] as const).map(
+    (axis) => points.reduce((total, point) => total + point[axis], 0) / points.length,
+  );
+  const x = [min(points, (point) => point.x) ?? 0, max(points, (point) => point.x) ?? 0];
+  const lineFor = (
+    share: number | null,
+    style: Pick<Mark & { type: "line" }, "colour" | "series" | "dashed">,
+  ): Mark[] =>
+    share === null
+      ? []
+      : [{ type: "line", x, y: x.map((conflict) => y0 - (share - 1 / cues.length) * (conflict - x0)), ...style }];
+  const data: Mark[] =
+    members.length === 1
+      ? [{ type: "points", points, colour: "combined" }]
+      : series.map((own) => ({
+          type: "line",
+          x: own.map((point) => point.x),
+          y: own.map((point) => point.y),
+          colour: "muted",
+          faint: true,
+        }));
+  return {
+    title,
+    x: { label: `Conflict (${cues[0]} − ${cues.length === 2 ? cues[1] : "others"})` },
+    y: { label: "PSE (mean of the cues)" },
+    marks: [
+      ...data,
+      ...lineFor(weight.predicted.estimate, { colour: "predicted", dashed: true, series: "Ideal observer" }),
+      ...lineFor(weight.observed.estimate, { colour: "combined", series: "Observed weight" }),
+    ],
+  };
+}
+
+/** A weight as a share of the weights' sum, which for estimates need not be 1. */
+function relativeWeight({ weight, weightSum, cues }: ObserverResult | GroupResult): Pair {
+  const share = (value: Estimate): Estimate => ({
+    ...value,
+    estimate: value.estimate === null ? null : value.estimate / (weightSum?.estimate ?? 1),
+  });
+  return { predicted: share(weight[cues[0]].predicted), observed: share(weight[cues[0]].observed) };
+}
+
+export function groupFigures(views: GroupView[], { design }: AnalyzeResult): Figure[] {
+  const colourOf = (cue: string): number => design.cues.indexOf(cue);
+  const withWeights = views.filter(({ summary }) => summary.weight[summary.cues[0]].observed.estimate !== null);
+  const weightPanels = withWeights.flatMap((view) =>
+    view.summary.cues
+      .slice(0, view.summary.cues.length === 2 ? 1 : undefined)
+      .map((cue) => againstPrediction(view, `weight of ${cue}`, ({ weight }) => weight[cue], colourOf(cue), false)),
+  );
+  const hollow = "Bars are 95% intervals. Hollow points are subjects with a warning.";
+  const figures: Figure[] = [
+    {
+      id: "sigmas",
+      title: "Precision alone and together",
+      caption: "Geometric mean sigma with its 95% interval; each grey line is a subject. Lower is more precise.",
+      panels: views.map(sigmaPanel),
+    },
+    {
+      id: "combined-sigma",
+      title: "Observed against predicted combined sigma",
+      caption: `Points above the diagonal are less precise than the ideal observer. ${hollow}`,
+      panels: views.map((view) => againstPrediction(view, "sigma", ({ combinedSigma }) => combinedSigma, 2, true)),
+    },
+    {
+      id: "weights",
+      title: "Observed against predicted weights",
+      caption: `The ideal observer lies on the diagonal. ${hollow}`,
+      panels: weightPanels,
+    },
+    {
+      id: "pse-by-conflict",
+      title: "PSE against conflict",
+      caption:
+        "The slope measures the weight: it is flat for equal weights, and falls when the first cue counts for more. Each grey line is a subject.",
+      panels: withWeights
+        .filter(({ members }) => members.some(({ pseByConflict }) => pseByConflict.length > 1))
+        .map(({ members, summary, title }) => psePanel(members, relativeWeight(summary), title)),
+    },
+    {
+      id: "weight-by-conflict",
+      title: "Weight against size of conflict",
+      caption:
+        "Group means with 95% intervals. A linear rule keeps one weight at every size; a robust observer discounts a cue as the conflict grows.",
+      panels: views
+        .filter(({ summary }) => summary.weightByConflict.length > 1)
+        .map((view) => weightBySizePanel(view, colourOf(view.summary.cues[0]))),
+    },
+  ];
+  return figures.filter(({ panels }) => panels.length > 0);
+}
+
+export function ruleFigure({ rules: { ranking } }: AnalyzeResult): Figure {
+  const points = ranking.map(({ aicBehind, rule }, y) => ({
+    x: aicBehind.estimate ?? 0,
+    xInterval: intervalOf(aicBehind),
+    y,
+    label: rule,
+  }));
+  return {
+    id: "rules",
+    title: "Rules compared",
+    caption: "How far each rule lies behind the best one in AIC: the mean over subjects, with its 95% interval.",
+    panels: [
+      {
+        x: { label: "AIC behind the best rule, per subject" },
+        y: { label: "Rule", categories: ranking.map(({ rule }) => rule) },
+        marks: [
+          { type: "rule", x: 0, colour: "muted" },
+          { type: "points", points, colour: "combined" },
+        ],
+      },
+    ],
+  };
+}
+
+function curveMarks({ label, points, range, fitted, lower, upper }: CurvePlot, colour: Colour): Mark[] {
+  const x = linspace(...range, fitted.length);
+  return [
+    { type: "band", x, lower, upper, colour },
+    { type: "line", x, y: fitted, colour, series: label },
+    {
+      type: "points",
+      points: points.level.map((level, i) => ({ x: level, y: points.mean[i], weight: points.trials[i] })),
+      colour,
+    },
+  ];
+}
+
+export function subjectFigure(conditions: ObserverResult[], { design }: AnalyzeResult): Figure {
+  const { subject } = conditions[0];
+  const y =
+    design.response === "choice"
+      ? { label: `Share of "${design.yes}"`, domain: [0, 1] as const }
+      : { label: "Estimate" };
+  const withPses = conditions.every(({ pseByConflict }) => pseByConflict.length > 1);
+  const conflicts = [
+    ...new Set(conditions.flatMap(({ curves }) => curves.filter(({ cue }) => cue === null).map(({ label }) => label))),
+  ].filter((label) => label !== "no conflict");
+  const panels = conditions.flatMap((condition): Panel[] => {
+    const titled = (text: string): string => [text, formatGroup(condition.group)].filter(Boolean).join("; ");
+    const colourOf = ({ cue, label }: CurvePlot): Colour => {
+      if (cue !== null) return design.cues.indexOf(label);
+      return conflicts.includes(label) ? design.cues.length + conflicts.indexOf(label) : "combined";
+    };
+    const panel = (title: string, curves: CurvePlot[]): Panel => ({
+      title: titled(title),
+      x: { label: "Level" },
+      y,
+      marks: curves.flatMap((curve) => curveMarks(curve, colourOf(curve))),
+    });
+    const [alone, together] = [false, true].map((combined) =>
+      condition.curves.filter(({ cue }) => (cue === null) === combined),
+    );
+    if (together.length === 1) return [panel("", condition.curves)];
+    return [
+      panel("Alone", alone),
+      panel("Together", together),
+      ...(withPses ? [psePanel([condition], relativeWeight(condition), titled("PSE"))] : []),
+    ];
+  });
+  return {
+    id: `subject-${subject}`,
+    title: `Subject ${subject}`,
+    caption:
+      "Data and fitted curves with 95% bands. A point's area shows its number of trials; with several cues, the level is their mean.",
+    panels,
+  };
+}
