@@ -15,6 +15,9 @@ export interface Cells {
 /** Past this many different texts, a column holds measurements, whose spelling does not matter. */
 const MOST_SPELLINGS = 4096;
 
+/** Past this many, texts hardly repeat, and looking them up only costs time. */
+const MOST_REMEMBERED = 2 ** 16;
+
 /** A whole number of up to 15 digits, or a fraction that no thousands separator could explain. */
 const UNMISTAKABLE = /^-?(0|[1-9]\d{0,14}|(0|\d{4,})[.,]\d+|\d+[.,](\d\d?|\d{4,}))$/;
 
@@ -47,10 +50,11 @@ export class CellsBuilder {
     this.setCode(row, this.lastCode);
   }
 
-  setNumber(row: number, value: number): void {
-    if (Number.isNaN(value)) return;
-    if (Number.isFinite(value)) this.setCode(row, this.addNumber(value));
-    else this.setText(row, String(value));
+  /** For formats with types. There a single space is no padding but jsPsych's name for the space bar. */
+  setValue(row: number, value: number | string): void {
+    if (typeof value === "string") this.setText(row, value === " " ? "space" : value);
+    else if (Number.isFinite(value)) this.setCode(row, this.addNumber(value));
+    else this.setText(row, Number.isNaN(value) ? "" : String(value));
   }
 
   finish(rowCount: number): Cells {
@@ -82,7 +86,7 @@ export class CellsBuilder {
         return this.addNumber(Number(text));
       }
     }
-    this.codeOf.set(spaced, this.texts.length);
+    if (this.texts.length <= MOST_REMEMBERED) this.codeOf.set(spaced, this.texts.length);
     return this.texts.push(text) - 1;
   }
 }

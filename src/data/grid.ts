@@ -35,6 +35,8 @@ export class GridReader {
   private builders: CellsBuilder[] = [];
   private readonly jumps: { row: number; offset: number }[] = [];
   private readonly skipped = new Map<string, Skipped>();
+  /** In a jsPsych file, the column in which a space is the space bar. */
+  private keyColumn = -1;
   private rowCount = 0;
   private lastOffset = 0;
   private lastFirstCell: string | undefined;
@@ -77,6 +79,7 @@ export class GridReader {
     const body = sample.slice(hasHeader ? start + 1 : start);
     if (hasHeader) this.header = withRowNames(sample[start].row, body, this.style);
     this.foldedHeader = this.header?.slice(0, extent(this.header)).map(foldText) ?? [];
+    if (this.foldedHeader.includes("trial_type")) this.keyColumn = this.foldedHeader.indexOf("response");
     const width = (this.header ?? sample[start].row).length;
     const pointOnly = (this.style.decimal ?? this.style.usualDecimal) === "point";
     this.builders = Array.from({ length: width }, () => new CellsBuilder(pointOnly));
@@ -109,6 +112,7 @@ export class GridReader {
     }
     checkTableSize(this.place, rowCount + 1, builders.length);
     for (let column = 0; column < length; column++) builders[column].setText(rowCount, row[column]);
+    if (this.keyColumn >= 0 && row[this.keyColumn] === " ") builders[this.keyColumn].setValue(rowCount, " ");
     if (number - rowCount !== this.lastOffset) {
       this.lastOffset = number - rowCount;
       this.jumps.push({ row: rowCount, offset: this.lastOffset });

@@ -1,4 +1,5 @@
 import { InputError, unknownName } from "../support/errors.ts";
+import { pastLimit, TRIAL_LIMITS } from "./limits.ts";
 import { foldText, isMissing, isNumeral } from "./numerals.ts";
 import { cellsOf, findColumn, rowsWhere, selectRows, type Table } from "./table.ts";
 
@@ -29,6 +30,12 @@ function countsAfterPoint(texts: readonly string[]): boolean {
   });
 }
 
+/** To 15 digits, so that 0.1 + 0.2, as a script computed it, is 0.3. */
+function numberLabel(value: number): string {
+  const text = String(value);
+  return text.length > 15 && !Number.isInteger(value) ? String(Number(value.toPrecision(15))) : text;
+}
+
 function spellings(texts: readonly string[]): string[] {
   const words = texts.filter((text) => !isMissing(text) && !isNumeral(text));
   // Among words, "none" and "null" may name a condition; among initials, NA is a person.
@@ -38,7 +45,7 @@ function spellings(texts: readonly string[]): string[] {
   const asWritten = countsAfterPoint(texts);
   return texts.map((text) => {
     if (isMissing(text)) return isName(text) ? text : "";
-    return isNumeral(text) && !asWritten && !IDENTIFIER.test(text) ? String(Number(text)) : text;
+    return isNumeral(text) && !asWritten && !IDENTIFIER.test(text) ? numberLabel(Number(text)) : text;
   });
 }
 
@@ -59,17 +66,23 @@ export function labelColumn(table: Table, name: string): Labels {
   const spelled = spellings(cells.texts);
   const found: string[] = [];
   const indexOf = new Map<string | number, number>();
-  const add = (label: string | number): number => {
-    const key = typeof label === "number" ? label : String(Number(label)) === label ? Number(label) : foldText(label);
-    if (!indexOf.has(key)) indexOf.set(key, found.push(String(label)) - 1);
+  const add = (label: string): number => {
+    const key = foldText(label);
+    if (!indexOf.has(key)) indexOf.set(key, found.push(label) - 1);
+    if (found.length > TRIAL_LIMITS.labels) {
+      const place = `${table.source}, column "${name}"`;
+      throw pastLimit(place, TRIAL_LIMITS.labels, "different values", "Name a column of conditions or choices.");
+    }
     return indexOf.get(key) as number;
   };
+  const addNumber = (value: number): number =>
+    indexOf.get(value) ?? (indexOf.set(value, add(numberLabel(value))).get(value) as number);
   const ofText = new Int32Array(spelled.length).fill(-1);
   const codes = new Int32Array(table.rowCount);
   for (let row = 0; row < codes.length; row++) {
     const code = cells.codes[row];
     if (code >= 0 && ofText[code] < 0) ofText[code] = add(spelled[code]);
-    codes[row] = code < 0 ? add(cells.numbers[~code]) : ofText[code];
+    codes[row] = code < 0 ? addNumber(cells.numbers[~code]) : ofText[code];
   }
   const order = naturalOrder(found);
   const rank = new Int32Array(order.length);

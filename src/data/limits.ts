@@ -7,16 +7,22 @@ export const TRIAL_LIMITS = {
   columns: 2_000,
   /** Rows times columns, over all files. */
   cells: 100_000_000,
+  /** Different values in a column that is used as labels. */
+  labels: 1_000_000,
   /** Characters in one row of a text file. */
   rowLength: 16_000_000,
   /** Levels of objects, lists or structs inside one another. */
   nesting: 32,
   /** The content of a MAT file, once decompressed. */
   matBytes: 512 * 2 ** 20,
-  /** Variables and struct fields in a MAT file. */
-  matVariables: 200_000,
-  /** JSON, and the XML inside a workbook: both are parsed whole, at many times their size. */
-  documentBytes: 128 * 2 ** 20,
+  /** Variables, struct fields and elements of cell arrays in a MAT file. */
+  matArrays: 2_000_000,
+  /** Values in one JSON document, which is parsed whole. In JSON Lines each line is a document. */
+  jsonValues: 30_000_000,
+  /** The XML inside a workbook, once decompressed. */
+  workbookBytes: 256 * 2 ** 20,
+  /** The area that the sheets of a workbook span, empty cells included. */
+  workbookCells: 25_000_000,
 } as const;
 
 export function pastLimit(place: string, limit: number, noun: string, remedy: string): InputError {
