@@ -32,7 +32,8 @@ function* documents(name: string, text: string): Generator<{ start: number; end:
       [start, containers, values] = [at + 1, 0, 0];
     }
   }
-  if (text.slice(start).trim() !== "") throw syntaxError(name, text, start, "it is cut off, or a bracket or quote is missing");
+  if (text.slice(start).trim() !== "")
+    throw syntaxError(name, text, start, "it is cut off, or a bracket or quote is missing");
 }
 
 const AS_LINES = "Save it as CSV, or as JSON Lines with one flat trial a line.";

@@ -10,7 +10,8 @@ function decode({ name, bytes }: InputFile, encoding = "utf-8"): string {
   try {
     text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {
-    const fault = error instanceof RangeError ? `There is no encoding "${encoding}".` : `${name} is not ${encoding} text.`;
+    const fault =
+      error instanceof RangeError ? `There is no encoding "${encoding}".` : `${name} is not ${encoding} text.`;
     throw new InputError(`${fault} ${remedy}`);
   }
   if (text.includes("\0")) throw new InputError(`${name} is not ${encoding} text: it holds zero bytes. ${remedy}`);

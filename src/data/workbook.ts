@@ -12,7 +12,9 @@ type Worksheet = Awaited<ReturnType<typeof readXlsx>>[number];
 /** The rows and columns that a sheet spans. The library fills them all in, however few cells hold anything. */
 function span(xml: string): { rows: number; columns: number } {
   let [rows, columns] = [0, 0];
-  for (const [, address, end] of xml.matchAll(/<(?:\w{1,20}:)?(?:c|row)\s(?:[^<>]*?\s)?r\s*=\s*["']([^"'<>]*)["']([^<>]*)/g)) {
+  for (const [, address, end] of xml.matchAll(
+    /<(?:\w{1,20}:)?(?:c|row)\s(?:[^<>]*?\s)?r\s*=\s*["']([^"'<>]*)["']([^<>]*)/g,
+  )) {
     const [, letters, digits] = /^([A-Z]*)(\d+)$/.exec(address) ?? [];
     if (digits === undefined) throw new Error(`the cell address "${address.slice(0, 20)}" is not valid`);
     rows = Math.max(rows, Number(digits));
@@ -44,7 +46,8 @@ function checkedArchive({ name, bytes }: InputFile): Uint8Array {
     checkTableSize(name, allRows, 0);
     checkTableSize(name, 0, columns);
   }
-  if (allCells > TRIAL_LIMITS.workbookCells) throw pastLimit(name, TRIAL_LIMITS.workbookCells, "cells", "Save it as CSV.");
+  if (allCells > TRIAL_LIMITS.workbookCells)
+    throw pastLimit(name, TRIAL_LIMITS.workbookCells, "cells", "Save it as CSV.");
   return zipSync(parts, { level: 0 });
 }
 
@@ -72,7 +75,9 @@ export async function readWorkbook(file: InputFile, { sheet, decimal }: ReadOpti
     sheets = await readXlsx(checkedArchive(file).buffer as ArrayBuffer);
   } catch (error) {
     if (isInputError(error)) throw error;
-    throw new InputError(`${file.name} is not a readable xlsx workbook (${(error as Error).message}). Save it as xlsx or CSV.`);
+    throw new InputError(
+      `${file.name} is not a readable xlsx workbook (${(error as Error).message}). Save it as xlsx or CSV.`,
+    );
   }
   const chosen = chooseSheet(file.name, sheets, sheet);
   const grid = new GridReader(file.name, { decimal, usualDecimal: "point" });

@@ -66,7 +66,10 @@ function blocksOf(path: string, value: MatValue): Block[] {
       const { shape, items } = value;
       if (items.length === 1) return blocksOf(path, items[0]);
       if (shape.includes(items.length)) return listBlocks(path, items);
-      return arrayBlock(path, shape, (index) => scalarOf(items[index]) ?? "").map((block) => ({ ...block, mixed: true }));
+      return arrayBlock(path, shape, (index) => scalarOf(items[index]) ?? "").map((block) => ({
+        ...block,
+        mixed: true,
+      }));
     }
     default:
       return [];
@@ -109,7 +112,9 @@ function trialBlocks(name: string, blocks: readonly Block[]): Block[] {
   const alike = next && widthOf(next) === widthOf(best) && next.length === best.length;
   if (alike || (matrices.length > 1 && matrices.length === best.length)) {
     const found = listed(alike ? [...best.slice(0, 4), ...next] : best);
-    throw new InputError(`${name} holds several tables: ${found}. Choose with --variable, as in --variable ${best[0].path.split(".")[0]}.`);
+    throw new InputError(
+      `${name} holds several tables: ${found}. Choose with --variable, as in --variable ${best[0].path.split(".")[0]}.`,
+    );
   }
   return best;
 }
@@ -128,7 +133,9 @@ function blockSheet(trials: readonly Block[], constants: readonly Block[]): Shee
   const sheet: Sheet = { columns: [], cells: [], rowCount, rowNumber: (row) => row + 1, skipped: [] };
   for (const block of [...trials, ...constants]) {
     const rivals = block.rows > 1 ? trials : [...trials, ...constants];
-    const label = rivals.some((other) => other !== block && leafOf(other) === leafOf(block)) ? block.path : leafOf(block);
+    const label = rivals.some((other) => other !== block && leafOf(other) === leafOf(block))
+      ? block.path
+      : leafOf(block);
     for (let column = 0; column < block.columns; column++) {
       const builder = new CellsBuilder();
       for (let row = 0; row < rowCount; row++) builder.setValue(row, block.at(block.rows > 1 ? row : 0, column));

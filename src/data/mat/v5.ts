@@ -123,7 +123,9 @@ function readContent(parts: Elements, arrayClass: number, shape: number[], depth
   const data = parts.numbers();
   if (data.length !== count) throw parts.fault();
   // A struct array holds a scalar for every trial and field; a plain array is the smallest way to keep one.
-  return count === 1 ? { kind: "numbers", shape: SCALAR, data: [plainNumber(data, 0)] } : { kind: "numbers", shape, data };
+  return count === 1
+    ? { kind: "numbers", shape: SCALAR, data: [plainNumber(data, 0)] }
+    : { kind: "numbers", shape, data };
 }
 
 const SCALAR = [1, 1];
