@@ -2,7 +2,7 @@ import { greatest } from "d3-array";
 import { dot } from "../numeric/elementary.ts";
 import type { Maximum } from "../numeric/maximise.ts";
 import type { Random } from "../numeric/random.ts";
-import { climb } from "./fit.ts";
+import { climb } from "./climb.ts";
 import { type Likelihood, LOG_IMPOSSIBLE } from "./likelihood.ts";
 import { pointOf, valuesAt } from "./objective.ts";
 

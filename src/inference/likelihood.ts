@@ -3,6 +3,7 @@ import type { Observer, ParameterValues } from "../model/observer.ts";
 import { type Parameter, parameterFault } from "../model/parameter.ts";
 import type { Prediction } from "../model/prediction.ts";
 import type { Condition, Trials } from "../model/trials.ts";
+import { dot } from "../numeric/elementary.ts";
 import { InputError } from "../support/errors.ts";
 
 /** An observer, a design and one subject's trials, as a function of the free parameters in the order of `names`. */
@@ -21,6 +22,8 @@ export interface Likelihood {
   logLikelihood(values: ArrayLike<number>): number;
   /** One prediction for each condition of `trials`. */
   predictions(values: ArrayLike<number>): Prediction[];
+  /** The first values seen at which a prediction was NaN. A search avoids them, so it may miss a peak there. */
+  undefinedAt(): number[] | undefined;
 }
 
 /** Conditions whose parameters resolve alike, and so share one call of `predict`. */
@@ -46,9 +49,13 @@ function groupIntoBlocks(
   design: Design,
 ): { blocks: Block[]; free: Map<string, Parameter> } {
   const free = new Map<string, Parameter>();
+  const indices = new Map<string, number>();
   const indexOf = (freeName: string, inherited: Parameter): number => {
-    if (!free.has(freeName)) free.set(freeName, declare(design, freeName, inherited));
-    return [...free.keys()].indexOf(freeName);
+    if (!free.has(freeName)) {
+      indices.set(freeName, free.size);
+      free.set(freeName, declare(design, freeName, inherited));
+    }
+    return indices.get(freeName) as number;
   };
   const toTerm = (name: string, { constant, names }: Product): Block["terms"][number] => ({
     name,
@@ -94,6 +101,7 @@ export function createLikelihood(observer: Observer, trials: Trials, design: Des
   const cellsIn = ({ conditions }: Block): number[] =>
     conditions.flatMap((index) => trials[index].responses.map((_, k) => firstCell[index] + k));
 
+  let undefinedAt: number[] | undefined;
   const fillCells = (values: ArrayLike<number>, cells: Float64Array, only?: number): void => {
     for (const block of only === undefined ? blocks : blocksOf[only]) {
       const predict = observer.predict(valuesIn(block, values));
@@ -103,6 +111,7 @@ export function createLikelihood(observer: Observer, trials: Trials, design: Des
         for (let k = 0; k < responses.length; k++) {
           const logProbability = prediction.logProbability(responses[k]);
           cells[firstCell[index] + k] = Number.isFinite(logProbability) ? logProbability : LOG_IMPOSSIBLE;
+          if (!(logProbability < Number.POSITIVE_INFINITY)) undefinedAt ??= Array.from(values);
         }
       }
     }
@@ -116,11 +125,10 @@ export function createLikelihood(observer: Observer, trials: Trials, design: Des
     counts,
     cellsOf: blocksOf.map((affected) => Int32Array.from(affected.flatMap(cellsIn))),
     fillCells,
+    undefinedAt: () => undefinedAt,
     logLikelihood(values) {
       fillCells(values, scratch);
-      let total = 0;
-      for (let cell = 0; cell < counts.length; cell++) total += counts[cell] * scratch[cell];
-      return total;
+      return dot(counts, scratch);
     },
     predictions(values) {
       const predictions = new Array<Prediction>(trials.length);

@@ -1,6 +1,8 @@
-import { fromUnit, toUnit } from "../model/parameter.ts";
+import type { ParameterValues } from "../model/observer.ts";
+import { fromUnit, plausibleUnitRange, toUnit, typicalValue } from "../model/parameter.ts";
 import { dot } from "../numeric/elementary.ts";
 import type { Objective } from "../numeric/maximise.ts";
+import type { Random } from "../numeric/random.ts";
 import { type Likelihood, LOG_IMPOSSIBLE } from "./likelihood.ts";
 
 /** Forward-difference step, as a share of each parameter's range. */
@@ -15,6 +17,20 @@ export function valuesAt({ parameters }: Likelihood, point: ArrayLike<number>): 
 /** Where these values of the free parameters lie on the unit cube. */
 export function pointOf({ parameters }: Likelihood, values: ArrayLike<number>): Float64Array {
   return Float64Array.from(parameters, (parameter, index) => toUnit(parameter, values[index]));
+}
+
+/** The point for values given by name; a parameter that is left out takes its typical value. */
+export function namedPoint(likelihood: Likelihood, values: Partial<ParameterValues>): Float64Array {
+  const { names, parameters } = likelihood;
+  const given = (name: string): number | undefined => (Object.hasOwn(values, name) ? values[name] : undefined);
+  return pointOf(
+    likelihood,
+    names.map((name, index) => given(name) ?? typicalValue(parameters[index])),
+  );
+}
+
+export function plausiblePoint({ parameters }: Likelihood, random: Random): Float64Array {
+  return Float64Array.from(parameters.map(plausibleUnitRange), ([from, to]) => from + (to - from) * random.uniform());
 }
 
 function sumOfProducts(counts: Float64Array, a: Float64Array, b: Float64Array, cells: Int32Array): number {

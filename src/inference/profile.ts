@@ -4,7 +4,7 @@ import { clamp } from "../numeric/elementary.ts";
 import type { Maximum } from "../numeric/maximise.ts";
 import { Z_95 } from "../numeric/normal.ts";
 import { type Estimate, estimateOf } from "../support/result.ts";
-import { climb } from "./fit.ts";
+import { climb } from "./climb.ts";
 import type { Likelihood } from "./likelihood.ts";
 import { likelihoodObjective, pointOf, valuesAt } from "./objective.ts";
 

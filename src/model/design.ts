@@ -26,9 +26,20 @@ export interface Product {
   names: string[];
 }
 
+/** Names and levels come from users' files, so "constructor" must find nothing. */
+function own<Value>(record: Readonly<Record<string, Value>> | undefined, key: string): Value | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** The name that `sigma[low]` was split from. */
+export function stemOf(name: string): string {
+  return name.replace(/\[.*\]$/s, "");
+}
+
 /** The override for a free parameter; `sigma[low]` falls back on that of `sigma`. */
-export function overrideFor({ parameters = {} }: Design, name: string): number | Partial<Parameter> | undefined {
-  return parameters[name] ?? parameters[name.replace(/\[.*\]$/s, "")];
+export function overrideFor({ parameters }: Design, name: string): number | Partial<Parameter> | undefined {
+  const [exact, inherited] = [own(parameters, name), own(parameters, stemOf(name))];
+  return typeof exact === "object" && typeof inherited === "object" ? { ...inherited, ...exact } : (exact ?? inherited);
 }
 
 /** What the observer's parameter `name` comes to in a condition with these factors. */
@@ -43,15 +54,20 @@ export function resolveTerm(design: Design, name: string, factors: Factors): Pro
     } else if ("product" in term) term.product.forEach(multiply);
     else multiply(caseOf(term, name, factors));
   };
-  multiply(design.terms?.[name] ?? name);
+  multiply(own(design.terms, name) ?? name);
   return product;
 }
 
+/** Whether a key of `cases` stands for a level, whatever its letter case or its spelling as a number. */
+export function isCase(key: string, level: string): boolean {
+  return key.toLowerCase() === level.toLowerCase() || (key !== "" && level !== "" && Number(key) === Number(level));
+}
+
 function caseOf({ by, cases }: Extract<Term, { by: string }>, name: string, factors: Factors): Term {
-  const level = factors[by];
+  const level = own(factors, by);
   if (level === undefined) throw unknownName("factor", by, Object.keys(factors), `Parameter "${name}"`);
   if (!cases) return `${name}[${level}]`;
-  const key = Object.keys(cases).find((candidate) => candidate.toLowerCase() === level.toLowerCase());
+  const key = Object.keys(cases).find((candidate) => isCase(candidate, level));
   const term = cases[key ?? "*"];
   if (term !== undefined) return term;
   throw new InputError(`Parameter "${name}" has no case for ${by} = "${level}". Add one, or "*" for all other levels.`);
