@@ -19,14 +19,19 @@ import type { AnalyzeBody } from "./result.ts";
 interface SubjectOutput {
   conditions: DescribedCondition[];
   rules: SubjectRules;
+  /** Why the subject was left out, if they were. */
+  refusal?: Warning;
 }
 
 function analyseSubject(given: CueSubject, settings: CueSettings, random: Random): SubjectOutput {
   const { subject, reversed, contrary } = orientSubject(given, settings.response);
   if (contrary.length > 0) {
-    throw new InputError(
-      `Subject ${subject.subject}: the responses to ${contrary.join(" and ")} run against the others. Make all cues' values rise in the same direction, or drop the subject with --where COLUMN!=${subject.subject}.`,
-    );
+    const message = `Left out subject ${subject.subject}, whose responses to ${contrary.join(" and ")} run against the others. Code all cues so that their values rise in the same direction.`;
+    return {
+      conditions: [],
+      rules: { subject: subject.subject, fits: [] },
+      refusal: { code: "cues-opposed", message },
+    };
   }
   const conditions = describeSubject(subject, settings, random);
   const message = "The responses fall as the level rises, so they were reversed. Sigmas and weights are unaffected.";
@@ -80,6 +85,8 @@ export const analysis = defineAnalysis({
   runTask: ({ subject, settings }, { random }) => analyseSubject(subject, settings, random),
   combine(outputs, { design, warnings }): AnalyzeBody {
     const conditions = outputs.flatMap((output) => output.conditions);
+    const refusals = outputs.flatMap(({ refusal }) => refusal ?? []);
+    if (conditions.length === 0) throw new InputError(refusals[0].message);
     const observers = conditions.map(({ observer }) => observer);
     const groups = Array.from(
       groupBy(conditions, ({ observer }) => JSON.stringify(observer.group)).values(),
@@ -91,7 +98,7 @@ export const analysis = defineAnalysis({
       groups,
       observers,
       rules: { ranking: rankRules(subjects), subjects },
-      warnings: [...gatherWarnings(groups), ...gatherWarnings(observers), ...warnings],
+      warnings: [...refusals, ...gatherWarnings(groups), ...gatherWarnings(observers), ...warnings],
     };
   },
   present: presentAnalysis,

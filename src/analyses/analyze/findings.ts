@@ -3,9 +3,8 @@ import type { GroupResult } from "../../inference/combination/group-summary.ts";
 import { formatCount, formatEstimate, formatGroup, formatNumber } from "../../support/format.ts";
 import type { AnalyzeResult } from "./result.ts";
 
-/** A benefit, ln(best / combined), as the percentage by which sigma falls. */
-const percentGain = (benefit: number | null): string =>
-  benefit === null ? "–" : `${Math.round(100 * (1 - Math.exp(-benefit)))}%`;
+/** A benefit, ln(best / combined), as the combined sigma's size beside the best cue's. */
+const ratioOf = (benefit: number | null): string => (benefit === null ? "–" : Math.exp(-benefit).toFixed(2));
 
 function benefitSentence({ findings, tests: { benefit, predictedBenefit } }: GroupResult): string {
   const verdict = {
@@ -13,8 +12,8 @@ function benefitSentence({ findings, tests: { benefit, predictedBenefit } }: Gro
     no: "The cues together do not beat the best single cue.",
     inconclusive: "Whether the cues together beat the best single cue is inconclusive.",
   }[findings.beatsBestCue];
-  const sizes = `${percentGain(benefit.estimate)} (95% interval ${percentGain(benefit.lower)} to ${percentGain(benefit.upper)})`;
-  return `${verdict} Combining lowers sigma by ${sizes}; an ideal observer's would fall by ${percentGain(predictedBenefit.estimate)}.`;
+  const interval = `95% interval ${ratioOf(benefit.upper)} to ${ratioOf(benefit.lower)}`;
+  return `${verdict} Their sigma is ${ratioOf(benefit.estimate)} times that of the subject's own best cue (${interval}); an ideal observer's would be ${ratioOf(predictedBenefit.estimate)} times.`;
 }
 
 function optimalitySentence({ findings, tests, combinedSigma, weight, cues, motorShareNeeded }: GroupResult): string {
@@ -48,7 +47,7 @@ function designSentence({ findings, tests: { benefit, predictedBenefit } }: Grou
   // Two more subjects allow for the t distribution's wider tails.
   const needed = Math.ceil(((DECISIVE_ERRORS * benefit.sd) / predictedBenefit.estimate) ** 2) + 2;
   const size =
-    needed > benefit.subjects
+    needed > 1.25 * benefit.subjects
       ? `Detecting the ideal benefit would take about ${needed} subjects like these, or more trials from each`
       : "Any benefit lies between none and the ideal one, and more subjects or trials would narrow it";
   const match = predictedBenefit.estimate < SMALL_BENEFIT ? "; matching the cues' reliabilities would help most" : "";

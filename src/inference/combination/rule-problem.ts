@@ -1,4 +1,4 @@
-import { mean } from "d3-array";
+import { deviation, mean } from "d3-array";
 import type { Term } from "../../model/design.ts";
 import type { Condition, Trials } from "../../model/trials.ts";
 import { poolTrials } from "../../model/trials.ts";
@@ -14,6 +14,8 @@ export interface RuleProblem {
   observerOptions: Required<CueRuleOptions>;
   /** Each cue and reliability level has its own sigma and bias, shared by the conditions that it serves. */
   terms: Record<string, Term>;
+  /** Added to a log-likelihood, it undoes the rescaling of estimates. */
+  logJacobian: number;
 }
 
 export const sigmaName = (single: number): string => `sigma[${single}]`;
@@ -60,6 +62,14 @@ export function poseRuleProblem(whole: CueSubject, { response, lapse, motorSd }:
     ...used.map((single) => ({ name: `single${single}`, singles: [single], cells: singles[single].cells })),
     ...conditions.map((condition, i) => ({ ...condition, name: `combined${i}` })),
   ];
+  const centre = mean(scales, (scale) => scale.centre) as number;
+  // Estimates may be in any units, so they are moved to the scale of the stimuli, for which the ranges are set.
+  const estimates = response === "estimate" ? sets.flatMap(({ cells }) => [...cells.response]) : [];
+  const [middle, stretch] = [mean(estimates) ?? centre, spread / (deviation(estimates) || spread)];
+  const rescaled = (cells: Cells): Cells =>
+    response === "choice"
+      ? cells
+      : { ...cells, response: cells.response.map((value) => centre + stretch * (value - middle)) };
   const perCue = (cue: string, name: (single: number) => string): Term => {
     const cases = sets.map((set) => {
       const single = set.singles.find((candidate) => singles[candidate].cue === cue);
@@ -71,7 +81,7 @@ export function poseRuleProblem(whole: CueSubject, { response, lapse, motorSd }:
     gain: { by: "set" },
     offset: { by: "set" },
     lapse: lapse ?? "lapse",
-    motorSd: motorSd ?? "motorSd",
+    motorSd: motorSd === undefined ? "motorSd" : stretch * motorSd,
   };
   for (const [i, cue] of cues.entries()) {
     terms[`sigma${i + 1}`] = perCue(cue, sigmaName);
@@ -82,14 +92,15 @@ export function poseRuleProblem(whole: CueSubject, { response, lapse, motorSd }:
     cues,
     trials: sets.flatMap((set) =>
       toTrials(
-        set.cells,
+        rescaled(set.cells),
         set.singles.map((single) => cues.indexOf(singles[single].cue)),
         cues.length,
         set.name,
         response,
       ),
     ),
-    observerOptions: { cues: cues.length, response, centre: mean(scales, (scale) => scale.centre) as number, spread },
+    observerOptions: { cues: cues.length, response, centre, spread },
     terms,
+    logJacobian: estimates.length * Math.log(stretch),
   };
 }

@@ -1,4 +1,4 @@
-import { least, mean } from "d3-array";
+import { least } from "d3-array";
 import type { Term } from "../../model/design.ts";
 import type { ParameterValues } from "../../model/observer.ts";
 import { toUnit } from "../../model/parameter.ts";
@@ -107,12 +107,6 @@ function fitBestCue(problem: RuleProblem, start: Fit): Fit {
   return best;
 }
 
-/** Estimates need not be on the stimulus's scale or centred on it, so their search starts at their mean. */
-function startingOffsets({ trials }: RuleProblem): Start {
-  const centre = mean(trials, ({ responses }) => mean(responses));
-  return Object.fromEntries(trials.map(({ factors }) => [`offset[${factors.set}]`, centre]));
-}
-
 /** Fits every rule jointly to all of a subject's trials, by maximum likelihood, and ranks them by AIC. */
 export function fitRules(subject: CueSubject, settings: CueSettings): RuleFit[] {
   const problem = poseRuleProblem(settings.response === "choice" ? poolSubject(subject) : subject, settings);
@@ -120,14 +114,13 @@ export function fitRules(subject: CueSubject, settings: CueSettings): RuleFit[] 
   const { cues } = problem;
   const fitFrom = (likelihood: Likelihood, starts: Start[]): Fit =>
     maximiseLikelihood(likelihood, { ...SEARCH, starts });
-  const plain = startingOffsets(problem);
   const alone = createLikelihood(
     cueRuleObserver("optimal", problem.observerOptions),
     problem.trials.filter(({ factors }) => factors.set.startsWith("single")),
     { terms: problem.terms },
   );
-  const fromSingles = { ...plain, ...fitFrom(alone, [plain]).parameters };
-  const optimal = fitFrom(likelihoodOf(problem, "optimal"), [fromSingles, plain]);
+  const fromSingles = fitFrom(alone, [{}]).parameters;
+  const optimal = fitFrom(likelihoodOf(problem, "optimal"), [fromSingles, {}]);
   const starts = [optimal.parameters, fromSingles];
   const fits = new Map<string, Fit>([
     ["optimal", optimal],
@@ -160,11 +153,13 @@ export function fitRules(subject: CueSubject, settings: CueSettings): RuleFit[] 
       { ...fromSingles, correlation: 0.7 },
     ]),
   );
-  return Array.from(fits, ([rule, { logLikelihood, values, aic, bic }]) => ({
+  const { logJacobian } = problem;
+  const ranked = Array.from(fits, ([rule, { logLikelihood, values, aic, bic }]) => ({
     rule,
-    logLikelihood,
+    logLikelihood: logLikelihood + logJacobian,
     parameterCount: values.length,
-    aic,
-    bic,
-  })).sort((a, b) => a.aic - b.aic);
+    aic: aic - 2 * logJacobian,
+    bic: bic - 2 * logJacobian,
+  }));
+  return ranked.sort((a, b) => a.aic - b.aic);
 }
