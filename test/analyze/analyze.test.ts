@@ -248,7 +248,7 @@ describe("continuous estimates", () => {
   });
 
   test("motor noise does not get an optimal observer rejected", async () => {
-    const table = estimates({ motorSd: 1.2, sigma2: 1 });
+    const table = simulateRows({ response: "estimate", parameters: { motorSd: 1.2, sigma2: 1 }, repeats: 400 });
     expect((await analyze(table)).groups[0].findings.optimal).toBe("consistent");
     expect((await analyze(table, { motorSd: 0 })).groups[0].findings.optimal).toBe("rejected");
     expectNear((await analyze(table, { motorSd: 1.2 })).observers[0].noise.a, 1, 0.7);
