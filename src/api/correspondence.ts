@@ -1,3 +1,4 @@
+export { analysis as correspondenceAnalysis } from "../analyses/correspondence/analysis.ts";
 export { crossCorrelationFigures } from "../analyses/correspondence/correlation-figures.ts";
 export {
   complexCellFigure,
@@ -6,6 +7,7 @@ export {
   simpleCellFigure,
   stimulusFigure,
 } from "../analyses/correspondence/stage-figures.ts";
+export { type CorrespondenceObserverOptions, correspondenceObserver } from "../observers/correspondence.ts";
 export { type ComplexCell, complexCells, type SimpleCellRates, simpleCellRates } from "../vision/cells.ts";
 export { type Channel as GaborChannel, receptiveFields } from "../vision/channels.ts";
 export {

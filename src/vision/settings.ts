@@ -46,14 +46,17 @@ const GEOMETRY: CorrespondenceGeometry = {
   spacing: 4,
 };
 
-type Tuning = Pick<CorrespondenceSettings, "noise" | "priorWidth" | "priorHeight" | "floor">;
+const STANDARD = { ...GEOMETRY, priorWidth: 7, priorHeight: 0.3, floor: 1e-9 };
+const NOISE = { stereo: 0.0015, motion: 0.015 };
 
+/** A site at every pixel, since a picture's displacement can be anything; finer fields, as scenes vary in depth. */
+const PICTURES = { periods: [4, 8, 16, 32], sites: 33, spacing: 1, priorWidth: 50, priorHeight: 0.1 };
+
+/** How each preset differs from the standard setting. */
 export const PRESETS = {
-  standard: {
-    stereo: { noise: 0.0015, priorWidth: 7, priorHeight: 0.3, floor: 1e-9 },
-    motion: { noise: 0.015, priorWidth: 7, priorHeight: 0.3, floor: 1e-9 },
-  },
-} as const satisfies Record<string, Record<VisualSystem, Tuning>>;
+  standard: { stereo: {}, motion: {} },
+  pictures: { stereo: { ...PICTURES, noise: 0.1 }, motion: { ...PICTURES, noise: 0.03 } },
+} as const satisfies Record<string, Record<VisualSystem, Partial<CorrespondenceSettings>>>;
 
 export type CorrespondencePreset = keyof typeof PRESETS;
 export type CorrespondenceOptions = Partial<CorrespondenceSettings> & { preset?: CorrespondencePreset };
@@ -113,7 +116,7 @@ export function correspondenceSettings(options: CorrespondenceOptions = {}): Cor
   const { preset = "standard", system = "stereo" } = options;
   if (!Object.hasOwn(PRESETS, preset)) throw unknownName("preset", preset, Object.keys(PRESETS));
   if (!SYSTEMS.includes(system)) throw unknownName("system", system, SYSTEMS);
-  const defaults = { system, ...GEOMETRY, ...PRESETS[preset][system] };
+  const defaults = { system, ...STANDARD, noise: NOISE[system], ...PRESETS[preset][system] };
   const settings = Object.fromEntries(
     Object.entries(defaults).map(([name, value]) => [name, options[name as keyof typeof defaults] ?? value]),
   ) as unknown as CorrespondenceSettings;
