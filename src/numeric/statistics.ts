@@ -1,14 +1,24 @@
-import { quantileSorted } from "d3-array";
+import { quickselect } from "d3-array";
 import { type Estimate, estimateOf } from "../support/result.ts";
 import { Z_95 } from "./normal.ts";
 
+const ascending = (a: number, b: number): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** The draw of that rank, from 0, in linear time. Reorders the draws. */
+export function selectRank(draws: Float64Array, rank: number): number {
+  quickselect(draws, rank, 0, draws.length - 1, ascending);
+  return draws[rank];
+}
+
 /** `estimate` with the central 95% of the draws; draws that are NaN are left out. */
 export function percentileEstimate(estimate: number, draws: ArrayLike<number>): Estimate {
-  const sorted = Float64Array.from(draws)
-    .filter((draw) => !Number.isNaN(draw))
-    .sort();
-  const at = (probability: number): number => quantileSorted(sorted as unknown as number[], probability) ?? Number.NaN;
-  return estimateOf(estimate, at(0.025), at(0.975));
+  const copy = new Float64Array(draws.length);
+  let count = 0;
+  for (let i = 0; i < draws.length; i++) if (!Number.isNaN(draws[i])) copy[count++] = draws[i];
+  if (count === 0) return estimateOf(estimate);
+  const kept = copy.subarray(0, count);
+  const outside = Math.round(0.025 * (count - 1));
+  return estimateOf(estimate, selectRank(kept, outside), selectRank(kept, count - 1 - outside));
 }
 
 /** A proportion with Wilson's score interval, which holds at 0 and 1. */

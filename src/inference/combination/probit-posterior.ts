@@ -2,6 +2,7 @@ import { inverse } from "ml-matrix";
 import { clamp, dot } from "../../numeric/elementary.ts";
 import type { Random } from "../../numeric/random.ts";
 import { covarianceRoot } from "../../numeric/regression.ts";
+import { selectRank } from "../../numeric/statistics.ts";
 import type { Predictors } from "./cells.ts";
 import { fillSigmoid, HIGHEST_LAPSE, type ProbitFit, scoreCells } from "./probit.ts";
 import { momentsOf, type Quantity } from "./quantity.ts";
@@ -117,7 +118,7 @@ function stepLapse(chains: CurveChain[], informing: number, lapse: number, strid
 }
 
 function atMedian({ draws }: Quantity): Quantity {
-  return { value: draws.toSorted()[draws.length >> 1], draws };
+  return { value: selectRank(draws.slice(), draws.length >> 1), draws };
 }
 
 /**

@@ -20,6 +20,27 @@ export interface RuleProblem {
 
 export const sigmaName = (single: number): string => `sigma[${single}]`;
 
+const RESPONSE_BINS = 8;
+
+/**
+ * Replaces many responses to one stimulus by two for each of a few bins, with the bin's mean and variance.
+ * A normal likelihood is unchanged, and that of a mixture nearly so.
+ */
+function condense(condition: Condition): Condition {
+  if (condition.responses.length <= 3 * RESPONSE_BINS) return condition;
+  const sorted = Float64Array.from(
+    condition.responses.flatMap((value, i) => Array(condition.counts[i]).fill(value)),
+  ).sort();
+  const edge = (bin: number): number => Math.round((bin * sorted.length) / RESPONSE_BINS);
+  const bins = Array.from({ length: RESPONSE_BINS }, (_, bin) => sorted.subarray(edge(bin), edge(bin + 1)));
+  const responses = bins.flatMap((bin) => {
+    const centre = mean(bin) as number;
+    const sd = Math.sqrt(mean(bin, (value) => (value - centre) ** 2) as number);
+    return [centre - sd, centre + sd];
+  });
+  return { ...condition, responses, counts: bins.flatMap(({ length }) => [length / 2, length / 2]) };
+}
+
 function toTrials(
   cells: Cells,
   places: number[],
@@ -37,7 +58,7 @@ function toTrials(
   if (response === "estimate")
     return poolTrials(
       Array.from(cells.response, (value, row) => ({ stimulus: stimulusAt(row), factors, response: value })),
-    );
+    ).map(condense);
   return Array.from(cells.response, (yes, row) => {
     const counts = [cells.total[row] - yes, yes];
     return {
