@@ -1,10 +1,11 @@
 import { InputError } from "../support/errors.ts";
 import { CellsBuilder } from "./cells.ts";
 import { settleDecimalMarks } from "./decimal-mark.ts";
-import { findLayout, type Row, SAMPLE_ROWS } from "./header.ts";
+import { findLayout, type NumberedRow, type Row, SAMPLE_ROWS } from "./header.ts";
 import { checkTableSize } from "./limits.ts";
 import { type DecimalMark, foldText, isMissing, looksNumeric } from "./numerals.ts";
 import type { Sheet, Skipped } from "./sheet.ts";
+import { unfoldWideCounts } from "./wide-counts.ts";
 
 export interface GridStyle {
   decimal?: DecimalMark;
@@ -29,7 +30,7 @@ function extent(row: Row): number {
 
 /** Turns rows of text, as they arrive from a text file or a workbook, into a sheet. */
 export class GridReader {
-  private sample: { row: Row; number: number }[] | undefined = [];
+  private sample: NumberedRow[] | undefined = [];
   private header: Row | undefined;
   private foldedHeader: Row = [];
   private builders: CellsBuilder[] = [];
@@ -71,10 +72,11 @@ export class GridReader {
   }
 
   private start(): void {
-    const { sample } = this;
+    const whole = this.sample !== undefined && this.sample.length < SAMPLE_ROWS;
+    const sample = (whole && unfoldWideCounts(this.sample ?? [])) || this.sample;
     this.sample = undefined;
     if (!sample?.length) return;
-    const { start, hasHeader } = findLayout(sample.map(({ row }) => row));
+    const { start, hasHeader } = findLayout(sample.slice(0, SAMPLE_ROWS).map(({ row }) => row));
     for (const { number } of sample.slice(0, start)) this.skip("title-rows", number);
     const body = sample.slice(hasHeader ? start + 1 : start);
     if (hasHeader) this.header = withRowNames(sample[start].row, body, this.style);

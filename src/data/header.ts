@@ -2,6 +2,12 @@ import { isMissing, looksNumeric } from "./numerals.ts";
 
 export type Row = readonly string[];
 
+export interface NumberedRow {
+  row: Row;
+  /** In the file, from 1. */
+  number: number;
+}
+
 export interface Layout {
   /** The index of the header row, or of the first data row when there is no header. */
   start: number;
