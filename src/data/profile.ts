@@ -61,5 +61,9 @@ export function profileColumn(table: Table, name: string): ColumnProfile {
   if (counted <= words) return { ...profile, type: words === 0 ? "empty" : "text" };
   if (words === 0) return { ...profile, type: "number", range: [lowest, highest], whole };
   const word = texts[codes[firstWord]].slice(0, 60);
-  return { ...profile, type: "mixed", fault: `${table.locate(firstWord)}, column "${name}": "${word}" is not a number.` };
+  return {
+    ...profile,
+    type: "mixed",
+    fault: `${table.locate(firstWord)}, column "${name}": "${word}" is not a number.`,
+  };
 }

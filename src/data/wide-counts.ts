@@ -19,9 +19,14 @@ export function unfoldWideCounts(rows: readonly NumberedRow[]): NumberedRow[] | 
     repeats &&
     heads.every(isFull) &&
     heads.some((head) => head.slice(1, width).every(isNumber)) &&
-    body.every(({ row }) => isNumber(row[0]) && row.slice(1).every((cell, at) => (at + 1 < width ? /^\d*$/ : /^$/).test(cell.trim())));
+    body.every(
+      ({ row }) =>
+        isNumber(row[0]) && row.slice(1).every((cell, at) => (at + 1 < width ? /^\d*$/ : /^$/).test(cell.trim())),
+    );
   if (!isWide) return undefined;
-  const unfolded: NumberedRow[] = [{ row: [...heads.map((head) => head[0]), "column", "level", "count"], number: rows[0].number }];
+  const unfolded: NumberedRow[] = [
+    { row: [...heads.map((head) => head[0]), "column", "level", "count"], number: rows[0].number },
+  ];
   for (let column = 1; column < width; column++) {
     const labels = [...heads.map((head) => head[column]), String(column + 1)];
     for (const { row, number } of body) unfolded.push({ row: [...labels, row[0], row[column] ?? ""], number });

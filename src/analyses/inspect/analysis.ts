@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { defineAnalysis } from "../analysis.ts";
 import { loadTable, trialFileOptions } from "../trial-options.ts";
-import { inspectTable } from "./describe.ts";
+import { type Inspection, inspectTable } from "./describe.ts";
 import { presentInspection } from "./present.ts";
 
 /** Shows what trial files hold, and suggests the command to run on them. */
@@ -14,6 +14,6 @@ export const analysis = defineAnalysis({
     return { tasks: [], shared: inspectTable(await loadTable(options, host), options), light: true };
   },
   runTask: () => undefined,
-  combine: (_, inspection) => inspection,
+  combine: (_: unknown[], inspection: Inspection) => inspection,
   present: presentInspection,
 });

@@ -8,7 +8,8 @@ const shellWord = (word: string): string => (/^[\w@%+,./:-][\w@%+=,./:-]*$/.test
 function flagWords(key: string, value: OptionValues[string]): string[] {
   if (value === undefined || value === false) return [];
   if (value === true) return [flagOf(key)];
-  const items = key === "where" || typeof value === "string" ? [value].flat() : value.length > 0 ? [value.join(",")] : [];
+  const items =
+    key === "where" || typeof value === "string" ? [value].flat() : value.length > 0 ? [value.join(",")] : [];
   return items.flatMap((item) => (item.startsWith("-") ? [`${flagOf(key)}=${item}`] : [flagOf(key), item]));
 }
 

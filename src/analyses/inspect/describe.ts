@@ -36,7 +36,11 @@ function leftOut(table: Table, best: Suggestion | undefined): readonly Warning[]
 export function inspectTable(table: Table, { where, ...reading }: TrialFileOptions): Inspection {
   const columns = table.columns.map((name) => profileColumn(table, name));
   const suggestions = suggestAnalyses(table, columns).map((suggestion) => {
-    const options = { ...reading, ...suggestion.options, where: [...where, ...((suggestion.options.where ?? []) as string[])] };
+    const options = {
+      ...reading,
+      ...suggestion.options,
+      where: [...where, ...((suggestion.options.where ?? []) as string[])],
+    };
     return { ...suggestion, options, command: commandLine(suggestion.analysis, options) };
   });
   const preview = Array.from({ length: Math.min(PREVIEW_ROWS, table.rowCount) }, (_, row) =>

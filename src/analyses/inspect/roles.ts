@@ -5,16 +5,17 @@ import { missingIn, numberColumn, type Table } from "../../data/table.ts";
 
 /** Patterns for a column's name, in lower case with its words set apart by spaces. */
 const NAMES = {
-  subject: /^(subj\w*|sub|sbj|participant|observer|listener|monkey|animal|ppt?|pid|sid)( (id|n[or]|num\w*|name|code))?$/,
+  subject:
+    /^(subj\w*|sub|sbj|participant|observer|listener|monkey|animal|ppt?|pid|sid)( (id|n[or]|num\w*|name|code))?$/,
   total: /^(n|(n|num|number)? ?(of )?(tot|totals?|trials)|total trials|out of|reps|repetitions)$/,
   response: /resp|choice|chose|answer|judge?ment|decision|\bkeys?\b|button|estimate|report|^(n |num )?yes$/,
-  accuracy: /\b(corr|correct|acc|accuracy|outcome|hit)\b/,
+  accuracy: /\b(corr|correct|acc|accuracy|outcome|hit)$/,
   level: /level|stim|intensity|contrast|heading|comparison|probe|delta|diff|speed|^oris?$|orientation|angle|slant|^x$/,
   standard: /\b(standard|std|ref|reference)\b/,
   conflict: /conflict|discrepancy/,
   reliability: /coh|reliab|noise|blur/,
   bookkeeping:
-    /\b(trials?|index|order|block|run|session|rep|repetition|rt|time|elapsed|date|started|stopped|duration|secs|frame|id|seed|version|age|sex|gender|pos|side|file|success|timeout)\b/,
+    /\b(trials?|index|order|block|run|session|rep|repetition|rt|time|elapsed|date|started|stopped|duration|secs|frame|id|seed|version|age|sex|gender|pos|side|file|success|timeout|this)\b|^corr(ect)? ./,
 };
 
 const wordsOf = (name: string): string =>
@@ -64,23 +65,28 @@ function choiceRole(column: ColumnProfile): ResponseRole | undefined {
   if (answers.length < 2 || answers.length > 4) return undefined;
   const ranked = (column.values ?? []).filter(({ value }) => answers.includes(value)).sort((a, b) => b.count - a.count);
   if (ranked.slice(2).some(({ count }) => count > 0.1 * (ranked[0].count + ranked[1].count))) return undefined;
+  // An answer that is hardly ever given belongs to another screen, such as the instructions.
+  if (ranked[1].count < 0.05 * ranked[0].count) return undefined;
   const rare = ranked.slice(2).map(({ value }) => value);
   return { column, answers: answers.filter((answer) => !rare.includes(answer)), rare };
 }
 
-/** Counts if there is a total; else the fullest column that is named like a response; else the last two-valued one. */
+const isBinary = (column: ColumnProfile): boolean => column.distinct === 2 && column.type === "number";
+
+/** By preference: choices named like a response, counts, estimates, accuracy, and the last column of two codes. */
 export function findResponse(table: Table, columns: readonly ColumnProfile[]): ResponseRole | undefined {
   const named = columns
     .filter((column) => isNamed("response", column) && !isNamed("bookkeeping", column) && !isNamed("accuracy", column))
     .sort((a, b) => a.missing - b.missing);
-  const firstChoice = (among: readonly ColumnProfile[]): ResponseRole | undefined => among.map(choiceRole).find(Boolean);
+  const firstChoice = (among: readonly ColumnProfile[]): ResponseRole | undefined =>
+    among.map(choiceRole).find(Boolean);
   const estimate = named.find(isContinuous);
   return (
     firstChoice(named) ??
     countRole(table, columns) ??
     (estimate && { column: estimate }) ??
     firstChoice(columns.filter((column) => isNamed("accuracy", column))) ??
-    firstChoice(columns.filter((column) => column.distinct === 2 && !isNamed("bookkeeping", column)).reverse())
+    firstChoice(columns.filter((column) => isBinary(column) && !isNamed("bookkeeping", column)).reverse())
   );
 }
 
@@ -112,7 +118,11 @@ function responseValues(table: Table, { column, total, answers }: ResponseRole):
 }
 
 /** The numeric column that the responses follow most closely, with some credit for a likely name. */
-export function findLevel(table: Table, columns: readonly ColumnProfile[], response: ResponseRole): ColumnProfile | undefined {
+export function findLevel(
+  table: Table,
+  columns: readonly ColumnProfile[],
+  response: ResponseRole,
+): ColumnProfile | undefined {
   const rows = sampleOf(table);
   const responses = responseValues(table, response);
   const scored = columns.filter(isScale).map((column) => {
@@ -154,10 +164,13 @@ export function findCues(table: Table, columns: readonly ColumnProfile[]): Colum
   return cues.length > 1 && combined ? columns.filter((column) => cues.includes(column)) : [];
 }
 
-const COMBINED = /^(both|all|comb\w*|(bi|multi|cross)[- _]?(modal|sensory)|av|va|vh|hv|audio-?visual|visuo-?\w+|\w+[+&]\w+)$/i;
+const COMBINED =
+  /^(both|all|comb\w*|(bi|multi|cross)[- _]?(modal|sensory)|av|va|vh|hv|audio-?visual|visuo-?\w+|\w+[+&]\w+)$/i;
 
 /** A column whose labels name the cue shown, and its label for all of them together. */
-export function findCondition(columns: readonly ColumnProfile[]): { column: ColumnProfile; combined: string } | undefined {
+export function findCondition(
+  columns: readonly ColumnProfile[],
+): { column: ColumnProfile; combined: string } | undefined {
   for (const column of columns) {
     const combined = labelsOf(column).filter((label) => COMBINED.test(label));
     if (combined.length === 1 && labelsOf(column).length > 2) return { column, combined: combined[0] };

@@ -63,7 +63,13 @@ function responseOptions({ column, total, answers, rare = [] }: ResponseRole): P
   return { options: { response: column.name, total: total?.name, yes, where }, notes };
 }
 
-function suggestion(roles: Roles, analysis: Suggestion["analysis"], purpose: string, own: OptionValues, notes: string[] = []): Suggestion {
+function suggestion(
+  roles: Roles,
+  analysis: Suggestion["analysis"],
+  purpose: string,
+  own: OptionValues,
+  notes: string[] = [],
+): Suggestion {
   const response = responseOptions(roles.response);
   const where = [own.where ?? [], response.options.where ?? []].flat() as string[];
   const options = Object.entries({ ...own, ...response.options, where }).filter(
@@ -75,7 +81,10 @@ function suggestion(roles: Roles, analysis: Suggestion["analysis"], purpose: str
 const CUE_PURPOSE = "Test whether the cues are combined optimally";
 
 /** A factor that is empty whenever other cues are shown alone changes only the remaining cue. */
-function cueFactors(factors: readonly ColumnProfile[], cuesWith: (factor: ColumnProfile) => string[]): { by: string[]; notes: string[] } {
+function cueFactors(
+  factors: readonly ColumnProfile[],
+  cuesWith: (factor: ColumnProfile) => string[],
+): { by: string[]; notes: string[] } {
   const owners = factors.map(cuesWith);
   return {
     by: factors.map(({ name }, index) => (owners[index].length === 1 ? `${name}:${owners[index][0]}` : name)),
@@ -96,9 +105,17 @@ function cueColumnsSuggestion(roles: Roles, cues: ColumnProfile[]): Suggestion {
     (column) => !isNamed("conflict", column) && !isNamed("level", column) && !/^(cues?|modality)$/i.test(column.name),
   );
   const { by, notes } = cueFactors(findFactors(free), (factor) =>
-    namesOf(cues.filter((cue) => cues.every((other) => other === cue || without(factor, other)) && !without(factor, cue))),
+    namesOf(
+      cues.filter((cue) => cues.every((other) => other === cue || without(factor, other)) && !without(factor, cue)),
+    ),
   );
-  return suggestion(roles, "analyze", CUE_PURPOSE, { subject, cues: namesOf(cues), standard: namesOf(standard), by }, notes);
+  return suggestion(
+    roles,
+    "analyze",
+    CUE_PURPOSE,
+    { subject, cues: namesOf(cues), standard: namesOf(standard), by },
+    notes,
+  );
 }
 
 function conditionSuggestion(roles: Roles, level: ColumnProfile): Suggestion | undefined {
@@ -118,7 +135,9 @@ function conditionSuggestion(roles: Roles, level: ColumnProfile): Suggestion | u
     `The table does not say which cue carries "${conflict.name}", so conflict trials are left out. To get weights, replace that --where with --conflict ${conflict.name} --conflict-cue CUE --conflict-in judged|standard --conflict-shift whole|half.`,
   );
   const where = [`${conflict.name}=0`, ...(conflict.missing > 0 ? [`${conflict.name}=`] : [])];
-  return labelsOf(conflict).includes("0") ? suggestion(roles, "analyze", CUE_PURPOSE, { ...options, where }, notes) : undefined;
+  return labelsOf(conflict).includes("0")
+    ? suggestion(roles, "analyze", CUE_PURPOSE, { ...options, where }, notes)
+    : undefined;
 }
 
 function psychometricSuggestion(roles: Roles, level: ColumnProfile): Suggestion {
@@ -150,11 +169,19 @@ export function suggestAnalyses(
   const subject = (named ?? (file.distinct === 1 ? undefined : file))?.name;
   const roles = { table, response, subject, rest: except(usable, [response.column, response.total]) };
   // Same-or-different judgements need a study file, and would be nonsense as "greater".
-  if (roles.rest.some((column) => foldText(column.name) === "task" && labelsOf(column).some((task) => UNITY_TASK.test(task)))) {
+  if (
+    roles.rest.some(
+      (column) => foldText(column.name) === "task" && labelsOf(column).some((task) => UNITY_TASK.test(task)),
+    )
+  ) {
     return [];
   }
   const cues = findCues(table, roles.rest);
-  const level = findLevel(table, except(roles.rest, cues).filter((column) => !isNamed("conflict", column)), response);
+  const level = findLevel(
+    table,
+    except(roles.rest, cues).filter((column) => !isNamed("conflict", column)),
+    response,
+  );
   const combination = cues.length > 0 ? cueColumnsSuggestion(roles, cues) : level && conditionSuggestion(roles, level);
   const isChoice = response.answers !== undefined || response.total !== undefined;
   const curves = level && isChoice && cues.length === 0 ? psychometricSuggestion(roles, level) : undefined;
