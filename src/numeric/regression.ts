@@ -1,4 +1,4 @@
-import { CholeskyDecomposition, inverse } from "ml-matrix";
+import { cholesky, type SquareMatrix, solveCholesky } from "./cholesky.ts";
 import { dot } from "./elementary.ts";
 
 export interface Regression {
@@ -11,7 +11,7 @@ export interface Regression {
 
 /** Least squares on independent columns of similar size. */
 export function regress(columns: readonly ArrayLike<number>[], responses: ArrayLike<number>): Regression {
-  const covariance = inverse(columns.map((a) => columns.map((b) => dot(a, b)))).to2DArray();
+  const covariance = invertSymmetric(columns.map((a) => columns.map((b) => dot(a, b))));
   const moments = columns.map((column) => dot(column, responses));
   const coefficients = covariance.map((row) => dot(row, moments));
   const residuals = Float64Array.from(responses);
@@ -32,8 +32,22 @@ export function isIndependent(
   return residuals.some((residual) => Math.abs(residual) > tolerance);
 }
 
-/** The lower triangle L with L L' equal to a covariance matrix: L times unit normals has that covariance. */
-export function covarianceRoot(covariance: number[][]): number[][] {
-  const symmetric = covariance.map((row, i) => row.map((value, j) => (value + covariance[j][i]) / 2));
-  return new CholeskyDecomposition(symmetric).lowerTriangularMatrix.to2DArray();
+/** The Cholesky factor of a covariance or information matrix, whose diagonal is raised a little if it is singular. */
+export function covarianceRoot(matrix: SquareMatrix): number[][] {
+  for (let ridge = 0; ridge < 1; ridge = 100 * ridge || 1e-12) {
+    const root = cholesky(matrix.map((row, i) => row.with(i, row[i] * (1 + ridge) + Number.MIN_VALUE)));
+    if (root) return root;
+  }
+  throw new Error("A covariance matrix is not positive semi-definite.");
+}
+
+/** The inverse of a covariance or information matrix. */
+export function invertSymmetric(matrix: SquareMatrix): number[][] {
+  const root = covarianceRoot(matrix);
+  return matrix.map((row, i) =>
+    solveCholesky(
+      root,
+      row.map((_, j) => (i === j ? 1 : 0)),
+    ),
+  );
 }

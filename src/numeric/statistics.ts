@@ -2,7 +2,7 @@ import { quickselect } from "d3-array";
 import { type Estimate, estimateOf } from "../support/result.ts";
 import { Z_95 } from "./normal.ts";
 
-const ascending = (a: number, b: number): number => (a < b ? -1 : a > b ? 1 : 0);
+const ascending = (a: unknown, b: unknown): number => (a as number) - (b as number) || 0;
 
 /** The draw of that rank, from 0, in linear time. Reorders the draws. */
 export function selectRank(draws: Float64Array, rank: number): number {

@@ -1,7 +1,6 @@
-import { inverse } from "ml-matrix";
 import { clamp, dot } from "../../numeric/elementary.ts";
 import type { Random } from "../../numeric/random.ts";
-import { covarianceRoot } from "../../numeric/regression.ts";
+import { covarianceRoot, invertSymmetric } from "../../numeric/regression.ts";
 import { selectRank } from "../../numeric/statistics.ts";
 import type { Predictors } from "./cells.ts";
 import { fillSigmoid, HIGHEST_LAPSE, type ProbitFit, scoreCells } from "./probit.ts";
@@ -33,7 +32,8 @@ class CurveChain {
   private readonly normals: Float64Array;
   private centre: number[] = [];
   private root: number[][] = [];
-  private whitening: number[][] = [];
+  private covariance: number[][] = [];
+  private precision: number[][] = [];
 
   constructor(
     readonly curve: Predictors,
@@ -41,9 +41,7 @@ class CurveChain {
     lapse: number,
   ) {
     // A curve that is flat or a step has no useful maximum; the prior's precision and a moderate slope stand in.
-    const precision = inverse(covariance)
-      .to2DArray()
-      .map((row, i) => row.with(i, row[i] + 1));
+    const precision = invertSymmetric(covariance).map((row, i) => row.with(i, row[i] + 1));
     const isStep = covariance[0][0] > 1 && coefficients[0] > 3;
     const start = coefficients.with(0, isStep ? 3 : Math.max(coefficients[0], 0.02));
     this.position = Float64Array.from(start);
@@ -52,13 +50,14 @@ class CurveChain {
     this.sigmoid = fillSigmoid(curve, this.position, new Float64Array(curve.total.length));
     this.candidateSigmoid = this.sigmoid.slice();
     this.logLikelihood = scoreCells(curve, this.sigmoid, lapse);
-    this.aim(start, inverse(precision).to2DArray());
+    this.aim(start, invertSymmetric(precision));
   }
 
   private aim(centre: number[], covariance: number[][]): void {
     this.centre = centre;
     this.root = covarianceRoot(covariance);
-    this.whitening = inverse(this.root).to2DArray();
+    this.precision = invertSymmetric(covariance);
+    this.covariance = covariance;
   }
 
   /** Moves the proposal to where the chain has been, keeping a little of the old one so that it cannot collapse. */
@@ -66,7 +65,7 @@ class CurveChain {
     const means = visited.map((quantity) => momentsOf(quantity).mean);
     const deviations = visited.map(({ draws }, i) => draws.map((draw) => draw - means[i]));
     const blend = (i: number, j: number): number =>
-      dot(deviations[i], deviations[j]) / deviations[i].length + 0.1 * dot(this.root[i], this.root[j]);
+      dot(deviations[i], deviations[j]) / deviations[i].length + 0.1 * this.covariance[i][j];
     this.aim(
       means,
       means.map((_, i) => means.map((__, j) => blend(i, j))),
@@ -76,9 +75,8 @@ class CurveChain {
   private logProposal(point: Float64Array): number {
     let distance = 0;
     for (let i = 0; i < point.length; i++) {
-      let whitened = 0;
-      for (let j = 0; j <= i; j++) whitened += this.whitening[i][j] * (point[j] - this.centre[j]);
-      distance += whitened * whitened;
+      const offset = point[i] - this.centre[i];
+      for (let j = 0; j < point.length; j++) distance += offset * this.precision[i][j] * (point[j] - this.centre[j]);
     }
     return (-(PROPOSAL_FREEDOM + point.length) / 2) * Math.log1p(distance / PROPOSAL_FREEDOM);
   }

@@ -1,8 +1,8 @@
 import { sum } from "d3-array";
-import { inverse } from "ml-matrix";
 import { clamp, dot } from "../../numeric/elementary.ts";
 import { maximise, type Objective } from "../../numeric/maximise.ts";
 import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
+import { invertSymmetric } from "../../numeric/regression.ts";
 import { chiSquareTail } from "../../numeric/special.ts";
 import type { Predictors } from "./cells.ts";
 
@@ -144,15 +144,15 @@ export function fitProbits(
   const peaks = fixedLapse === 0 ? [climbFrom(1, 0)] : [climbFrom(1, 0.02), climbFrom(2.5, 0.1)];
   const { point } = peaks.reduce((a, b) => (b.value > a.value + 1e-6 ? b : a));
   const { curvature } = objective.slope(point);
-  const covariance = inverse(
+  const covariance = invertSymmetric(
     curvature.map((row, i) => row.map((value, j) => value / (widths[i] * widths[j]) + (i === j ? RIDGE : 0))),
   );
   const fits = places.map((own, c) => ({
     coefficients: coefficientsAt(point, c),
-    covariance: own.map((i) => own.map((j) => covariance.get(i, j))),
+    covariance: own.map((i) => own.map((j) => covariance[i][j])),
     logLikelihood: scoreAt(point, c),
   }));
-  return { fits, lapse: lapseAt(point), lapseVariance: lapsePlace.length ? covariance.get(size - 1, size - 1) : 0 };
+  return { fits, lapse: lapseAt(point), lapseVariance: lapsePlace.length ? covariance[size - 1][size - 1] : 0 };
 }
 
 /** Half the 95% point of chi-square with one degree of freedom. */
