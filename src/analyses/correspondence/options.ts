@@ -27,13 +27,10 @@ const perSystem = (range: readonly [number, number], description: string): z.Zod
 const { files, ...tableOptions } = trialFileOptions;
 
 export const correspondenceOptions = z.strictObject({
-  images: z
-    .array(z.string().min(1))
-    .default([])
-    .meta({
-      role: "file",
-      description: "your own left and right images, or first and second frames: PNG, JPEG or PGM",
-    }),
+  images: z.array(z.string().min(1)).default([]).meta({
+    role: "file",
+    description: "your own left and right images, or first and second frames: PNG, JPEG or PGM",
+  }),
   system: z.array(z.enum(SYSTEMS)).min(1).optional().describe("both by default, or stereo for your own images"),
   pattern: z.array(z.enum(PATTERN_NAMES)).min(1).optional().describe("by default narrow-1d, broad-1d and broad-2d"),
   correlation: z
