@@ -1,1 +1,2 @@
-export {};
+export { analysis as planAnalysis } from "../analyses/plan/analysis.ts";
+export type { DesignRates, PlanResult, Recommendation } from "../analyses/plan/result.ts";

@@ -23,6 +23,24 @@ function conflictOffsets({ cues, conflicts }: ConflictDesign): number[][] {
   );
 }
 
+/** A stimulus and how often it is shown. A cue that is absent is NaN. */
+export interface ConflictStimulus {
+  values: number[];
+  count: number;
+}
+
+/** The design's stimuli: a set for each cue alone, then one for the cues together. */
+export function conflictStimuli(design: ConflictDesign): ConflictStimulus[][] {
+  const { cues, levels, trials } = design;
+  const upTo = (level: number): number => Math.round((trials * level) / levels.length);
+  const curve = (offsets: number[]): ConflictStimulus[] =>
+    levels
+      .map((level, i) => ({ values: offsets.map((offset) => level + offset), count: upTo(i + 1) - upTo(i) }))
+      .filter(({ count }) => count > 0);
+  const alone = cues.map((_, shown) => curve(cues.map((__, cue) => (cue === shown ? 0 : Number.NaN))));
+  return [...alone, conflictOffsets(design).flatMap(curve)];
+}
+
 /** One simulated subject, from an observer whose stimulus is `cue1`, `cue2`, …. */
 export function simulateCueSubject(
   subject: string,
@@ -31,21 +49,16 @@ export function simulateCueSubject(
   design: ConflictDesign,
   random: Random,
 ): CueSubject {
-  const { cues, levels, trials } = design;
+  const { cues } = design;
   const predict = observer.predict(parameters);
-  const run = (shown: number[], offsets: number[][]): Cells => {
+  const run = (shown: number[], stimuli: ConflictStimulus[]): Cells => {
     const rows: { values: number[]; response: number; total: number }[] = [];
-    for (const offset of offsets) {
-      for (const [i, level] of levels.entries()) {
-        const total = Math.round((trials * (i + 1)) / levels.length) - Math.round((trials * i) / levels.length);
-        const values = cues.map((_, cue) => (shown.includes(cue) ? level + offset[cue] : Number.NaN));
-        const prediction = predict(Object.fromEntries(values.map((value, cue) => [`cue${cue + 1}`, value])));
-        if (total === 0) continue;
-        if (prediction.outcomes) {
-          const { responses, counts } = drawResponses(prediction, total, random);
-          rows.push({ values, response: counts[responses.indexOf(1)] ?? 0, total });
-        } else for (let k = 0; k < total; k++) rows.push({ values, response: prediction.sample(random), total: 1 });
-      }
+    for (const { values, count } of stimuli) {
+      const prediction = predict(Object.fromEntries(values.map((value, cue) => [`cue${cue + 1}`, value])));
+      if (prediction.outcomes) {
+        const { responses, counts } = drawResponses(prediction, count, random);
+        rows.push({ values, response: counts[responses.indexOf(1)] ?? 0, total: count });
+      } else for (let k = 0; k < count; k++) rows.push({ values, response: prediction.sample(random), total: 1 });
     }
     return {
       values: shown.map((cue) => Float64Array.from(rows, ({ values }) => values[cue])),
@@ -54,9 +67,10 @@ export function simulateCueSubject(
     };
   };
   const all = [...cues.keys()];
+  const sets = conflictStimuli(design);
   return {
     subject,
-    singles: cues.map((cue, i) => ({ cue, cells: run([i], [cues.map(() => 0)]) })),
-    conditions: [{ group: {}, cues: [...cues], singles: all, cells: run(all, conflictOffsets(design)) }],
+    singles: cues.map((cue, i) => ({ cue, cells: run([i], sets[i]) })),
+    conditions: [{ group: {}, cues: [...cues], singles: all, cells: run(all, sets[cues.length]) }],
   };
 }
