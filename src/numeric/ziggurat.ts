@@ -29,12 +29,29 @@ function drawFromEdge(layer: number, x: number, random: Random): number {
   }
 }
 
-/** Fills part of an array with normal values of mean 0, about three times as fast as `random.normal`. */
-export function fillNormal(values: Float64Array, start: number, end: number, sd: number, random: Random): void {
-  for (let at = start; at < end; at++) {
-    const scaled = random.uniform() * LAYERS;
-    const layer = scaled | 0;
-    const x = (2 * (scaled - layer) - 1) * WIDTHS[layer];
-    values[at] = sd * (Math.abs(x) < WIDTHS[layer + 1] ? x : drawFromEdge(layer, x, random));
+const seedWord = (random: Random): number => random.uniform() * 2 ** 32;
+
+/**
+ * Fills an array with standard normal values, several times as fast as `random.normal`. The bits come from a
+ * xoshiro128** generator that `random` seeds and that stays in registers: 8 pick the layer, and 24 the place in it.
+ */
+export function fillNormal(values: Float64Array, random: Random): void {
+  let a = seedWord(random) | 1;
+  let b = seedWord(random) | 0;
+  let c = seedWord(random) | 0;
+  let d = seedWord(random) | 0;
+  for (let at = 0; at < values.length; at++) {
+    const product = Math.imul(b, 5);
+    const bits = Math.imul((product << 7) | (product >>> 25), 9);
+    const shifted = b << 9;
+    c ^= a;
+    d ^= b;
+    b ^= c;
+    a ^= d;
+    c ^= shifted;
+    d = (d << 11) | (d >>> 21);
+    const layer = bits & (LAYERS - 1);
+    const x = ((bits >> 8) + 0.5) * 2 ** -23 * WIDTHS[layer];
+    values[at] = Math.abs(x) < WIDTHS[layer + 1] ? x : drawFromEdge(layer, x, random);
   }
 }

@@ -5,13 +5,7 @@ import { type CorrespondenceModel, createResponsePair, matchProfiles, respondToP
 import { type Pattern, type PatternName, resolvePattern } from "./patterns.ts";
 import { readOut } from "./readout.ts";
 import { type CorrespondenceGeometry, gridReach, LIMITS } from "./settings.ts";
-import {
-  checkTransformation,
-  createPatternSource,
-  createSpectrumPair,
-  fillWithNoise,
-  type SpectrumPair,
-} from "./stimulus.ts";
+import { checkTransformation, createPatternSource, createSpectrumPair, type SpectrumPair } from "./stimulus.ts";
 
 /** The Bayesian model, and its cross-correlation rival with the channels summed or read one by one. */
 export const DECISION_RULES = ["bayesian", "correlation-summed", "correlation-per-channel"] as const;
@@ -96,7 +90,7 @@ export function runCorrespondenceTrials(
   const estimate = createEstimator(model, rule);
   const spectra = createSpectrumPair(size);
   const interval = (sign: number): number => {
-    for (const spectrum of spectra) fillWithNoise(spectrum, size, noise, model.noiseReach, random);
+    for (const spectrum of spectra) model.fillWithNoise(spectrum, noise, random);
     addPattern(spectra, { displacement: sign * displacement, correlation }, random);
     return estimate(spectra);
   };

@@ -44,6 +44,8 @@ export interface Candidates {
   sites: number;
   /** Stereo pairs only sites in the same row; motion pairs all. */
   sameRow: boolean;
+  /** The row of each site. */
+  rows: Int32Array;
   count: number;
   /** Each cell's |Δy| and Δx, as |Δy| · (2 sites - 1) + Δx + sites - 1, in grid steps. */
   offsets: Int32Array;
@@ -54,8 +56,9 @@ export interface Candidates {
 export function createCandidates({ sites, system }: CorrespondenceSettings): Candidates {
   const sameRow = system === "stereo";
   const cells = sites ** (sameRow ? 3 : 4);
-  const [offsets, ratios] = [new Int32Array(cells + 1), new Float64Array(cells + 1)];
-  return { sites, sameRow, count: 0, offsets, ratios, bessel: createBesselTable() };
+  const [offsets, ratios] = [new Int32Array(cells), new Float64Array(cells)];
+  const rows = Int32Array.from({ length: sites * sites }, (_, site) => Math.floor(site / sites));
+  return { sites, sameRow, rows, count: 0, offsets, ratios, bessel: createBesselTable() };
 }
 
 /** π / (1 - π) at each of the `offsets`. */
@@ -92,22 +95,25 @@ function listPartners(
   lowest: number,
   highest: number,
 ): void {
-  const { sites, sameRow, offsets, ratios } = into;
+  const { sites, sameRow, rows, offsets, ratios } = into;
   const re = first[start + 2 * site];
   const im = first[start + 2 * site + 1];
-  const ownRow = (site / sites) | 0;
+  const ownRow = rows[site];
+  const ownColumn = site - ownRow * sites;
+  const middle = (lowest + highest) / 2;
+  const halfWidth = (highest - lowest) / 2;
+  const end = start + 2 * sites * (sameRow ? ownRow + 1 : sites);
   let count = into.count;
-  for (let row = sameRow ? ownRow : 0; row < (sameRow ? ownRow + 1 : sites); row++) {
-    let offset = Math.abs(row - ownRow) * (2 * sites - 1) + sites - 1 - (site - ownRow * sites);
-    for (let at = start + 2 * row * sites, end = at + 2 * sites; at < end; at += 2) {
-      const even = re + second[at];
-      const odd = im + second[at + 1];
-      const energy = even * even + odd * odd;
-      // Always written and only sometimes kept, because a branch here would be unpredictable.
-      offsets[count] = offset++;
-      ratios[count] = energy;
-      count += +(energy >= lowest) & +(energy <= highest);
-    }
+  for (let at = sameRow ? end - 2 * sites : start; at < end; at += 2) {
+    const even = re + second[at];
+    const odd = im + second[at + 1];
+    const energy = even * even + odd * odd;
+    // One comparison is seldom true and so is predicted well, where each of two would be true half the time.
+    if (Math.abs(energy - middle) > halfWidth) continue;
+    const partner = (at - start) >> 1;
+    const row = rows[partner];
+    offsets[count] = Math.abs(row - ownRow) * (2 * sites - 1) + partner - row * sites - ownColumn + sites - 1;
+    ratios[count++] = energy;
   }
   into.count = count;
 }
@@ -134,7 +140,9 @@ export function findCandidates(
   for (let site = 0; site < sites * sites; site++) {
     const a = Math.sqrt(first[start + 2 * site] ** 2 + first[start + 2 * site + 1] ** 2);
     const from = into.count;
-    listPartners(into, first, second, start, site, Math.max(0, 2 * a - tolerance) ** 2, (2 * a + tolerance) ** 2);
+    const least = 2 * a - tolerance;
+    // The signed square keeps an energy of 0 clear of the bound's rounding.
+    listPartners(into, first, second, start, site, least * Math.abs(least), (2 * a + tolerance) ** 2);
     for (let cell = from, last = into.count; cell < last; cell++) {
       const m = Math.sqrt(ratios[cell]);
       const exponent = 0.5 * perVariance * (m - a) * (m - a) - 0.25 * perNoise * (m - 2 * a) * (m - 2 * a);

@@ -6,13 +6,14 @@ import { gridDisplacements, meanProfile, type OrientationVote, orientationVote, 
 import { type CorrespondenceOptions, type CorrespondenceSettings, correspondenceSettings } from "./settings.ts";
 import { createResponses, createSimpleCells, type Responses, respond, type SimpleCells } from "./simple-cells.ts";
 import { toSpectrum } from "./spectrum.ts";
-import type { ImagePair, SpectrumPair } from "./stimulus.ts";
+import { createNoiseSource, type ImagePair, type NoiseSource, type SpectrumPair } from "./stimulus.ts";
 
 /** The tables and working space for one setting. Make it once, and run any number of image pairs through it. */
 export interface CorrespondenceModel {
   settings: CorrespondenceSettings;
   channels: readonly Channel[];
-  noiseReach: number;
+  /** Draws retinal noise at the frequencies that the channels see. */
+  fillWithNoise: NoiseSource;
   simpleCells: SimpleCells;
   candidates: Candidates;
   odds: Float64Array;
@@ -27,7 +28,7 @@ export function createCorrespondenceModel(options: CorrespondenceOptions = {}): 
   return {
     settings,
     channels,
-    noiseReach: noiseReach(channels),
+    fillWithNoise: createNoiseSource(settings.size, noiseReach(channels)),
     simpleCells: createSimpleCells(channels, settings),
     candidates: createCandidates(settings),
     odds,

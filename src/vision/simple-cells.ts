@@ -21,10 +21,15 @@ interface FoldedChannel {
   down: Phases;
 }
 
+/** One side of a box: `length` frequencies, an odd number, about a middle one. */
 interface Phases {
   length: number;
-  /** For each site from the centre outward, the cosine and sine of each of the box's `length` frequencies. */
+  /** The place along this side of each frequency passed. */
+  places: Int32Array;
+  /** For two sites at a time from the centre outward, cosines and sines at each distance from the middle frequency. */
   table: Float64Array;
+  /** The cosine and sine of the middle frequency at each site. */
+  carrier: Float64Array;
 }
 
 export interface SimpleCells {
@@ -32,23 +37,30 @@ export interface SimpleCells {
   channels: FoldedChannel[];
   box: Float64Array;
   halfway: Float64Array;
+  /** One line's values at the sites, and at a spare site at each end. */
+  series: Float64Array;
 }
 
-function phasesOf(
-  frequencies: Int32Array,
-  { size, sites, spacing }: CorrespondenceGeometry,
-): Phases & { lowest: number } {
+function phasesOf(frequencies: Int32Array, { size, sites, spacing }: CorrespondenceGeometry): Phases {
   const lowest = frequencies.reduce((a, b) => Math.min(a, b));
   const span = frequencies.reduce((a, b) => Math.max(a, b)) - lowest + 1;
-  const length = Math.min(span, Number.isInteger(size / spacing) ? size / spacing : size);
-  const table = new Float64Array((sites + 1) * length);
-  for (let step = 0, at = 0; step <= sites >> 1; step++) {
-    for (let k = lowest; k < lowest + length; k++) {
-      table[at++] = Math.cos((2 * Math.PI * k * step * spacing) / size);
-      table[at++] = Math.sin((2 * Math.PI * k * step * spacing) / size);
-    }
-  }
-  return { lowest, length, table };
+  const aliases = Number.isInteger(size / spacing) ? size / spacing : size;
+  const half = Math.min(span, aliases) >> 1;
+  const turn = (k: number, step: number): number[] => {
+    const angle = (2 * Math.PI * k * step * spacing) / size;
+    return [Math.cos(angle), Math.sin(angle)];
+  };
+  const table: number[] = [];
+  for (let step = 1; step <= sites >> 1; step += 2)
+    for (let k = 1; k <= half; k++) table.push(...turn(k, step), ...turn(k, step + 1));
+  return {
+    length: 2 * half + 1,
+    places: frequencies.map((k) => (k - lowest) % aliases),
+    table: new Float64Array(table),
+    carrier: new Float64Array(
+      Array.from({ length: sites }, (_, site) => turn(lowest + half, site - (sites >> 1))).flat(),
+    ),
+  };
 }
 
 function foldChannel({ kx, ky, transfer }: Channel, geometry: CorrespondenceGeometry): FoldedChannel {
@@ -57,9 +69,7 @@ function foldChannel({ kx, ky, transfer }: Channel, geometry: CorrespondenceGeom
   const down = phasesOf(ky, geometry);
   return {
     source: kx.map((x, i) => spectrumIndex(size, x, ky[i])),
-    target: kx.map(
-      (x, i) => 2 * (((ky[i] - down.lowest) % down.length) * across.length + ((x - across.lowest) % across.length)),
-    ),
+    target: across.places.map((x, i) => 2 * (down.places[i] * across.length + x)),
     // The alternating sign moves the origin to the centre of the retina.
     weight: transfer.map((height, i) => ((kx[i] + ky[i]) % 2 === 0 ? height : -height) / (size * size)),
     across,
@@ -72,8 +82,9 @@ export function createSimpleCells(channels: readonly Channel[], geometry: Corres
   return {
     sites,
     channels: channels.map((channel) => foldChannel(channel, geometry)),
-    box: new Float64Array(2 * size * size),
-    halfway: new Float64Array(2 * size * sites),
+    box: new Float64Array(2 * (size + 1) ** 2),
+    halfway: new Float64Array(2 * (size + 1) * sites),
+    series: new Float64Array(2 * (sites + 2)),
   };
 }
 
@@ -81,39 +92,75 @@ export function createResponses({ sites, channels }: SimpleCells): Responses {
   return new Float64Array(2 * sites * sites * channels.length);
 }
 
-/** Evaluates each line's Fourier series at the sites, and writes the result transposed. Mirror sites share their sums. */
-function transformLines(
+/**
+ * Evaluates one line's Fourier series at the sites, leaving out the carrier. Frequencies either side of the middle
+ * share their cosines and sines, as do sites either side of the centre, which saves three products in four.
+ */
+function sumSeries(
   from: Float64Array,
-  lines: number,
+  middle: number,
   { length, table }: Phases,
   sites: number,
   to: Float64Array,
+): void {
+  for (let step = 2, phase = 0; step < sites; step += 4) {
+    let re = from[middle];
+    let im = from[middle + 1];
+    let nearEvenRe = re;
+    let nearEvenIm = im;
+    let farEvenRe = re;
+    let farEvenIm = im;
+    let nearOddRe = 0;
+    let nearOddIm = 0;
+    let farOddRe = 0;
+    let farOddIm = 0;
+    for (let k = 2; k < length; k += 2, phase += 4) {
+      const sumRe = from[middle + k] + from[middle - k];
+      const sumIm = from[middle + k + 1] + from[middle - k + 1];
+      const gapRe = from[middle + k] - from[middle - k];
+      const gapIm = from[middle + k + 1] - from[middle - k + 1];
+      re += sumRe;
+      im += sumIm;
+      nearEvenRe += sumRe * table[phase];
+      nearEvenIm += sumIm * table[phase];
+      nearOddRe -= gapIm * table[phase + 1];
+      nearOddIm += gapRe * table[phase + 1];
+      farEvenRe += sumRe * table[phase + 2];
+      farEvenIm += sumIm * table[phase + 2];
+      farOddRe -= gapIm * table[phase + 3];
+      farOddIm += gapRe * table[phase + 3];
+    }
+    const centre = sites + 1;
+    to[centre] = re;
+    to[centre + 1] = im;
+    to[centre + step] = nearEvenRe + nearOddRe;
+    to[centre + step + 1] = nearEvenIm + nearOddIm;
+    to[centre - step] = nearEvenRe - nearOddRe;
+    to[centre - step + 1] = nearEvenIm - nearOddIm;
+    to[centre + step + 2] = farEvenRe + farOddRe;
+    to[centre + step + 3] = farEvenIm + farOddIm;
+    to[centre - step - 2] = farEvenRe - farOddRe;
+    to[centre - step - 1] = farEvenIm - farOddIm;
+  }
+}
+
+/** Evaluates each line at the sites, and writes the result transposed. */
+function transformLines(
+  { sites, series }: SimpleCells,
+  from: Float64Array,
+  lines: number,
+  phases: Phases,
+  to: Float64Array,
   start: number,
 ): void {
-  const middle = sites >> 1;
+  const { length, carrier } = phases;
   for (let line = 0; line < lines; line++) {
-    const first = 2 * line * length;
-    for (let step = 0; step <= middle; step++) {
-      let reCos = 0;
-      let reSin = 0;
-      let imCos = 0;
-      let imSin = 0;
-      for (let at = first, phase = 2 * step * length; at < first + 2 * length; at += 2, phase += 2) {
-        const re = from[at];
-        const im = from[at + 1];
-        const cosine = table[phase];
-        const sine = table[phase + 1];
-        reCos += re * cosine;
-        reSin += re * sine;
-        imCos += im * cosine;
-        imSin += im * sine;
-      }
-      const after = start + 2 * ((middle + step) * lines + line);
-      const before = start + 2 * ((middle - step) * lines + line);
-      to[after] = reCos - imSin;
-      to[after + 1] = imCos + reSin;
-      to[before] = reCos + imSin;
-      to[before + 1] = imCos - reSin;
+    sumSeries(from, 2 * line * length + length - 1, phases, sites, series);
+    for (let site = 0, at = start + 2 * line; site < 2 * sites; site += 2, at += 2 * lines) {
+      const re = series[site + 2];
+      const im = series[site + 3];
+      to[at] = re * carrier[site] - im * carrier[site + 1];
+      to[at + 1] = re * carrier[site + 1] + im * carrier[site];
     }
   }
 }
@@ -122,8 +169,9 @@ function fold({ source, target, weight }: FoldedChannel, spectrum: Spectrum, box
   for (let i = 0; i < source.length; i++) {
     const from = source[i];
     const to = target[i];
-    box[to] += weight[i] * spectrum[from];
-    box[to + 1] += weight[i] * spectrum[from + 1];
+    const height = weight[i];
+    box[to] += height * spectrum[from];
+    box[to + 1] += height * spectrum[from + 1];
   }
 }
 
@@ -134,8 +182,8 @@ export function respond(cells: SimpleCells, spectrum: Spectrum, responses: Respo
     const { across, down } = channels[index];
     box.fill(0, 0, 2 * across.length * down.length);
     fold(channels[index], spectrum, box);
-    transformLines(box, down.length, across, sites, halfway, 0);
-    transformLines(halfway, sites, down, sites, responses, 2 * index * sites * sites);
+    transformLines(cells, box, down.length, across, halfway, 0);
+    transformLines(cells, halfway, sites, down, responses, 2 * index * sites * sites);
   }
   return responses;
 }

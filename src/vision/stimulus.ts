@@ -83,12 +83,17 @@ function termAdder(
 }
 
 function periodicSource(components: readonly Component[], size: number): PatternSource {
+  const draws = new Float64Array(2 * components.length);
   return (spectra, transformation, random) => {
     const add = termAdder(spectra, size, transformation);
-    for (const { kx, ky, amplitude } of components) {
-      const phase = 2 * Math.PI * random.uniform();
-      const height = (amplitude * size * size) / 2;
-      add(kx, ky, height * Math.cos(phase), height * Math.sin(phase));
+    fillNormal(draws, random);
+    for (let i = 0; i < components.length; i++) {
+      const { kx, ky, amplitude } = components[i];
+      // Two normal values point in a uniformly random direction, and cost less than a cosine and a sine.
+      const re = draws[2 * i];
+      const im = draws[2 * i + 1];
+      const scale = (amplitude * size * size) / (2 * Math.sqrt(re * re + im * im));
+      add(kx, ky, scale * re, scale * im);
     }
   };
 }
@@ -123,25 +128,41 @@ export function createPatternSource(pattern: Pattern, size: number): PatternSour
   };
 }
 
+/** Fills a spectrum with that of white noise of SD `noise` at each pixel. */
+export type NoiseSource = (spectrum: Spectrum, noise: number, random: Random) => void;
+
 /**
- * Fills a spectrum with that of white noise of SD `noise` at each pixel, drawing only the frequencies up to `reach`
- * cycles per image. This is the same in distribution as drawing pixels and transforming them.
+ * Draws only the frequencies up to `reach` cycles per image, and sets the rest to 0. Within that reach, it is the same
+ * in distribution as drawing pixels and transforming them.
  */
-export function fillWithNoise(spectrum: Spectrum, size: number, noise: number, reach: number, random: Random): void {
-  spectrum.fill(0);
+export function createNoiseSource(size: number, reach: number): NoiseSource {
   const half = size / 2;
-  const draws = new Float64Array(2 * size);
+  const list: number[] = [];
   for (let ky = 0; ky <= Math.min(reach, half); ky++) {
-    const ownMirror = ky === 0 || ky === half;
     const last = Math.min(half, Math.floor(Math.sqrt(reach * reach - ky * ky)));
-    const first = ownMirror ? 0 : Math.max(-last, 1 - half);
-    fillNormal(draws, 0, 2 * (last - first + 1), noise * size * Math.SQRT1_2, random);
-    for (let kx = first, at = 0; kx <= last; kx++, at += 2) {
-      // Four frequencies are their own opposites, so they are real and get their term twice.
-      const scale = ownMirror && (kx === 0 || kx === half) ? Math.SQRT1_2 : 1;
-      addConjugates(spectrum, size, kx, ky, scale * draws[at], scale * draws[at + 1]);
-    }
+    for (let kx = ky === 0 || ky === half ? 0 : Math.max(-last, 1 - half); kx <= last; kx++)
+      list.push(spectrumIndex(size, kx, ky), spectrumIndex(size, -kx, -ky));
   }
+  const places = new Int32Array(list);
+  const draws = new Float64Array(places.length);
+  return (spectrum, noise, random) => {
+    const sd = noise * size * Math.SQRT1_2;
+    spectrum.fill(0);
+    fillNormal(draws, random);
+    for (let i = 0; i < places.length; i += 2) {
+      const at = places[i];
+      const opposite = places[i + 1];
+      const re = sd * draws[i];
+      const im = sd * draws[i + 1];
+      // Four frequencies are their own opposites, so they are real and have all their variance in that part.
+      if (at === opposite) spectrum[at] = Math.SQRT2 * re;
+      else {
+        spectrum[at] = spectrum[opposite] = re;
+        spectrum[at + 1] = im;
+        spectrum[opposite + 1] = -im;
+      }
+    }
+  };
 }
 
 export function checkTransformation({ displacement, vertical = 0, correlation }: Transformation): void {
@@ -166,7 +187,8 @@ export function makeStimulusPair(options: StimulusOptions = {}, random: Random =
   checkRange("noise", noise, [0, LIMITS.noise[1]]);
   checkTransformation({ displacement, vertical, correlation });
   const spectra = createSpectrumPair(size);
-  for (const spectrum of spectra) fillWithNoise(spectrum, size, noise, size, random);
+  const fillWithNoise = createNoiseSource(size, size);
+  for (const spectrum of spectra) fillWithNoise(spectrum, noise, random);
   createPatternSource(resolvePattern(pattern, options), size)(spectra, { displacement, vertical, correlation }, random);
   return [fromSpectrum(spectra[0]), fromSpectrum(spectra[1])];
 }

@@ -6,7 +6,7 @@ import { type CorrespondenceModel, createResponsePair, matchProfiles, respondToP
 import { resolvePattern } from "./patterns.ts";
 import { readOut } from "./readout.ts";
 import type { MatchPrior } from "./settings.ts";
-import { checkTransformation, createPatternSource, createSpectrumPair, fillWithNoise } from "./stimulus.ts";
+import { checkTransformation, createPatternSource, createSpectrumPair } from "./stimulus.ts";
 
 /** Settings to try, in every combination. */
 export interface Sweep {
@@ -41,7 +41,7 @@ export function sweepEstimates(
     () => new Float64Array(samples),
   );
   for (let sample = 0; sample < samples; sample++) {
-    for (const spectrum of spectra) fillWithNoise(spectrum, settings.size, 1, model.noiseReach, random);
+    for (const spectrum of spectra) model.fillWithNoise(spectrum, 1, random);
     respondToPair(model, spectra, unitNoise);
     for (const spectrum of spectra) spectrum.fill(0);
     addPattern(spectra, transformation, random);

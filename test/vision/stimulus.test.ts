@@ -11,7 +11,7 @@ import { createCorrespondenceModel } from "../../src/vision/model.ts";
 import { PATTERN_NAMES, PATTERNS, patternComponents } from "../../src/vision/patterns.ts";
 import { createResponses, respond } from "../../src/vision/simple-cells.ts";
 import { createSpectrum } from "../../src/vision/spectrum.ts";
-import { fillWithNoise, makeStimulusPair } from "../../src/vision/stimulus.ts";
+import { makeStimulusPair } from "../../src/vision/stimulus.ts";
 
 const meanSquare = (values) => dot(values, values) / values.length;
 const largestGap = (a, b) => a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
@@ -79,7 +79,7 @@ describe("patterns", () => {
 describe("noise", () => {
   test("the ziggurat's values are normal, out into the tails", () => {
     const values = new Float64Array(1e6);
-    fillNormal(values, 0, values.length, 1, createRandom(1));
+    fillNormal(values, createRandom(1));
     for (const z of [-4, -3.7, -2, -0.5, 0, 0.1, 1, 3, 3.7]) {
       const expected = normalCdf(z);
       const share = values.reduce((count, value) => count + (value < z), 0) / values.length;
@@ -95,11 +95,11 @@ describe("noise", () => {
   });
 
   test("drawn only where the channels look, it gives each field the noise's own variance", () => {
-    const { simpleCells, noiseReach } = createCorrespondenceModel();
+    const { simpleCells, fillWithNoise } = createCorrespondenceModel();
     const [spectrum, responses, random] = [createSpectrum(128), createResponses(simpleCells), createRandom(2)];
     const variances = [0, 0, 0, 0];
     for (let draw = 0; draw < 300; draw++) {
-      fillWithNoise(spectrum, 128, 1, noiseReach, random);
+      fillWithNoise(spectrum, 1, random);
       respond(simpleCells, spectrum, responses);
       for (const period of variances.keys())
         variances[period] += meanSquare(responses.subarray(972 * period, 972 * (period + 1))) / 300;
