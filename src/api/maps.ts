@@ -1,1 +1,11 @@
-export {};
+export { analysis as disparityAnalysis } from "../analyses/disparity/analysis.ts";
+export { analysis as flowAnalysis } from "../analyses/flow/analysis.ts";
+export { flowColours } from "../analyses/maps/flow-colours.ts";
+export { decodeImage } from "../data/images/decode.ts";
+export { decodeFlo, encodeFlo } from "../data/images/flo.ts";
+export { decodePfm, encodePfm } from "../data/images/netpbm.ts";
+export { encodePng } from "../data/images/png.ts";
+export { type DisparityMap, estimateDisparity } from "../vision/dense/disparity.ts";
+export { estimateFlow, type FlowMap } from "../vision/dense/flow.ts";
+export { type MapScore, mapErrors, scoreMap } from "../vision/dense/score.ts";
+export type { GreyImage, RgbaImage } from "../vision/image.ts";

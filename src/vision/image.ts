@@ -1,4 +1,5 @@
 /** Images as flat arrays: row by row from the top, each row from the left. */
+import { InputError } from "../support/errors.ts";
 
 export interface Size {
   width: number;
@@ -29,6 +30,13 @@ export function createGreyImage(width: number, height: number): GreyImage {
 /** As in `450 x 375`. */
 export function formatSize({ width, height }: Size): string {
   return `${width} x ${height}`;
+}
+
+export function checkSameSize(firstName: string, first: Size, secondName: string, second: Size): void {
+  if (first.width === second.width && first.height === second.height) return;
+  throw new InputError(
+    `${firstName} is ${formatSize(first)} pixels but ${secondName} is ${formatSize(second)}. They must be the same size: crop or scale one of them.`,
+  );
 }
 
 /** Luma by ITU-R BT.601, from 0 to 255. What is transparent is seen against black. */

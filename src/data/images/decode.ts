@@ -1,6 +1,6 @@
 import { InputError } from "../../support/errors.ts";
 import type { InputFile } from "../../support/result.ts";
-import { type Bitmap, formatSize, type GreyImage, type Size, toGrey } from "../../vision/image.ts";
+import { type Bitmap, type GreyImage, toGrey } from "../../vision/image.ts";
 import { textAt } from "./checks.ts";
 import { decodeJpeg } from "./jpeg.ts";
 import { decodeNetpbm } from "./netpbm.ts";
@@ -21,9 +21,4 @@ export function decodeImage(file: InputFile): GreyImage {
   return toGrey(decodeBitmap(file));
 }
 
-export function checkSameSize(firstName: string, first: Size, secondName: string, second: Size): void {
-  if (first.width === second.width && first.height === second.height) return;
-  throw new InputError(
-    `${firstName} is ${formatSize(first)} pixels but ${secondName} is ${formatSize(second)}. They must be the same size: crop or scale one of them.`,
-  );
-}
+export { checkSameSize } from "../../vision/image.ts";

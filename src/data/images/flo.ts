@@ -8,6 +8,10 @@ const HEADER_BYTES = 12;
 /** The format marks unknown flow with anything larger. */
 const LARGEST_KNOWN = 1e9;
 
+export function knownOrInfinite(value: number): number {
+  return Math.abs(value) <= LARGEST_KNOWN ? value : Number.POSITIVE_INFINITY;
+}
+
 /** Rightward and downward flow in pixels; what is unknown becomes infinite. */
 export function decodeFlo({ name, bytes }: InputFile): [u: GreyImage, v: GreyImage] {
   if (bytes.length < HEADER_BYTES || textAt(bytes, 0, 4) !== FLO_TAG) throw damaged(name, "it has no .flo header");
@@ -17,10 +21,8 @@ export function decodeFlo({ name, bytes }: InputFile): [u: GreyImage, v: GreyIma
   if (bytes.length !== HEADER_BYTES + 8 * width * height) throw damaged(name, "its length does not fit its size");
   const plane = (offset: number): GreyImage => {
     const image = createGreyImage(width, height);
-    for (let pixel = 0; pixel < image.data.length; pixel++) {
-      const value = view.getFloat32(offset + 8 * pixel, true);
-      image.data[pixel] = Math.abs(value) <= LARGEST_KNOWN ? value : Number.POSITIVE_INFINITY;
-    }
+    for (let pixel = 0; pixel < image.data.length; pixel++)
+      image.data[pixel] = knownOrInfinite(view.getFloat32(offset + 8 * pixel, true));
     return image;
   };
   return [plane(HEADER_BYTES), plane(HEADER_BYTES + 4)];

@@ -1,0 +1,75 @@
+import { clamp } from "../../numeric/elementary.ts";
+import { createGreyImage, type GreyImage, shrinkImage } from "../image.ts";
+
+/** The SD in grey levels that images are brought to, and in which the matcher's constants are stated. */
+const STANDARD_CONTRAST = 50;
+
+/** Sets the mean to 0 and the SD to 50, so that neither exposure nor bit depth matters. */
+export function standardise({ width, height, data }: GreyImage): GreyImage {
+  let [sum, squares] = [0, 0];
+  for (let pixel = 0; pixel < data.length; pixel++) sum += data[pixel];
+  const mean = sum / data.length;
+  for (let pixel = 0; pixel < data.length; pixel++) squares += (data[pixel] - mean) ** 2;
+  const gain = STANDARD_CONTRAST / Math.sqrt(squares / data.length);
+  const result = createGreyImage(width, height);
+  for (let pixel = 0; pixel < data.length; pixel++) result.data[pixel] = gain * (data[pixel] - mean);
+  return result;
+}
+
+export type Taps = readonly [before: number, centre: number, after: number];
+export const IDENTITY: Taps = [0, 1, 0];
+export const BINOMIAL: Taps = [0.25, 0.5, 0.25];
+export const LIGHT_BLUR: Taps = [0.15, 0.7, 0.15];
+export const DERIVATIVE: Taps = [-0.5, 0, 0.5];
+
+/** A separable 3 x 3 filter; edge pixels are repeated. */
+export function filter({ width, height, data }: GreyImage, across: Taps, down: Taps): GreyImage {
+  const result = createGreyImage(width, height);
+  for (let y = 0; y < height; y++) filterRow(data, result.data, y, width, height, across, down);
+  return result;
+}
+
+function filterRow(
+  from: Float32Array,
+  to: Float32Array,
+  y: number,
+  width: number,
+  height: number,
+  across: Taps,
+  down: Taps,
+): void {
+  const [row, above, below] = [y * width, Math.max(y - 1, 0) * width, Math.min(y + 1, height - 1) * width];
+  const [left, middle, right] = across;
+  const [top, centre, bottom] = down;
+  let here = top * from[above] + centre * from[row] + bottom * from[below];
+  let previous = here;
+  for (let x = 0; x < width; x++) {
+    const ahead = Math.min(x + 1, width - 1);
+    const next = top * from[above + ahead] + centre * from[row + ahead] + bottom * from[below + ahead];
+    to[row + x] = left * previous + middle * here + right * next;
+    previous = here;
+    here = next;
+  }
+}
+
+/** Half the size, after a blur that keeps fine texture from aliasing. */
+export function halve(image: GreyImage): GreyImage {
+  return shrinkImage(filter(image, BINOMIAL, BINOMIAL), 2);
+}
+
+/** Rows `first` up to `last`, copied. */
+export function cropRows({ width, data }: GreyImage, first: number, last: number): GreyImage {
+  return { width, height: last - first, data: data.slice(first * width, last * width) };
+}
+
+/** Bilinear interpolation; positions outside take the nearest edge. */
+export function sample({ width, height, data }: GreyImage, x: number, y: number): number {
+  const across = clamp(x, 0, width - 1);
+  const down = clamp(y, 0, height - 1);
+  const column = Math.min(across | 0, width - 2);
+  const row = Math.min(down | 0, height - 2);
+  const at = row * width + column;
+  const upper = data[at] + (across - column) * (data[at + 1] - data[at]);
+  const lower = data[at + width] + (across - column) * (data[at + width + 1] - data[at + width]);
+  return upper + (down - row) * (lower - upper);
+}

@@ -1,0 +1,121 @@
+import { clamp } from "../../numeric/elementary.ts";
+import { InputError } from "../../support/errors.ts";
+import type { Warning } from "../../support/result.ts";
+import { createGreyImage, formatSize, type GreyImage, type Size } from "../image.ts";
+import { type Calibration, confidenceOf, confidenceWarnings, confidentValues } from "./confidence.ts";
+import { sample } from "./filters.ts";
+import { refineFlow } from "./flow-refine.ts";
+import { adoptNeighbours, type CostOf, costsBetween, type Flow, searchFlow } from "./flow-search.ts";
+import { type ImagePair, preparePair, pyramidOf } from "./pair.ts";
+
+const CALIBRATION: Calibration = { intercept: 4, agreement: 0.7, cost: -1.5 };
+/** The whole-pixel search runs on the largest copy of the frames whose pixels times displacements are within this. */
+const SEARCH_CELLS = 16e6;
+const SURVEY_CELLS = 6e6;
+/** In pixels of the copy searched; labels are 16-bit. */
+const LONGEST_REACH = 64;
+/** Neighbours this far away are asked whether they agree. */
+const AGREEMENT_REACH = 3;
+
+export interface FlowMap extends Flow {
+  /** The probability that the flow is right to within a pixel. */
+  confidence: GreyImage;
+  /** The range searched on each axis, in pixels. */
+  maxDisplacement: number;
+  warnings: Warning[];
+}
+
+function enlarge(small: GreyImage, { width, height }: Size, gain: number): GreyImage {
+  const large = createGreyImage(width, height);
+  for (let y = 0, at = 0; y < height; y++)
+    for (let x = 0; x < width; x++) large.data[at++] = gain * sample(small, x / 2 - 0.25, y / 2 - 0.25);
+  return large;
+}
+
+/** The search's posterior probability, lessened where the flow of the four neighbours differs; and the fit. */
+function flowConfidence({ u, v }: Flow, probability: GreyImage, costOf: CostOf): GreyImage {
+  const { width, height } = u;
+  const [agreement, cost] = [createGreyImage(width, height), createGreyImage(width, height)];
+  const likeness = (at: number, x: number, y: number): number => {
+    const near = clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1);
+    return 0.25 / (1 + (u.data[near] - u.data[at]) ** 2 + (v.data[near] - v.data[at]) ** 2);
+  };
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++) {
+      const sideways = likeness(at, x - AGREEMENT_REACH, y) + likeness(at, x + AGREEMENT_REACH, y);
+      const upright = likeness(at, x, y - AGREEMENT_REACH) + likeness(at, x, y + AGREEMENT_REACH);
+      agreement.data[at] = probability.data[at] * (sideways + upright);
+      cost.data[at] = costOf(at, Math.round(x + u.data[at]), Math.round(y + v.data[at]));
+    }
+  }
+  return confidenceOf(agreement, cost, CALIBRATION);
+}
+
+/** Copies of the frames from full size down to the one to search, and the reach of that search. */
+function levelsFor(pair: ImagePair, maxDisplacement: number, cells: number): { levels: ImagePair[]; reach: number } {
+  const reachAt = (factor: number): number => Math.ceil(maxDisplacement / factor);
+  const levels = pyramidOf(pair, ({ data }, factor) => data.length * (2 * reachAt(factor) + 1) ** 2 <= cells);
+  return { levels, reach: reachAt(2 ** (levels.length - 1)) };
+}
+
+/** The displacement that nearly all confident matches in a small copy stay within, and its precision. */
+function survey(pair: ImagePair): { largest: number; factor: number } | undefined {
+  const { width, height } = pair[0];
+  const { levels, reach } = levelsFor(pair, Math.min(Math.max(width, height) / 4, width, height), SURVEY_CELLS);
+  const [small, factor] = [levels[levels.length - 1], 2 ** (levels.length - 1)];
+  const { u, v, probability } = searchFlow(small, reach);
+  const sizes = { ...u, data: u.data.map((across, at) => Math.max(Math.abs(across), Math.abs(v.data[at]))) };
+  const found = confidentValues(sizes, flowConfidence({ u, v }, probability, costsBetween(small)));
+  if (found.length < 0.1 * u.data.length) return undefined;
+  return { largest: factor * found[Math.floor(0.995 * found.length)], factor };
+}
+
+export function checkDisplacement(maxDisplacement: number | undefined, size: Size): void {
+  if (maxDisplacement === undefined) return;
+  const most = Math.min(
+    Math.max(size.width, size.height) - 1,
+    (LONGEST_REACH / 16) * Math.min(size.width, size.height),
+  );
+  if (Number.isInteger(maxDisplacement) && maxDisplacement >= 1 && maxDisplacement <= most) return;
+  throw new InputError(
+    `--max-displacement cannot be ${maxDisplacement}. For frames of ${formatSize(size)} pixels, give a whole number from 1 to ${most}.`,
+  );
+}
+
+/** The flow between two frames that `preparePair` has passed. */
+export function matchFrames(pair: ImagePair, given?: number): FlowMap {
+  const { width, height } = pair[0];
+  const seen = survey(pair);
+  const maxDisplacement =
+    given ?? Math.ceil(seen ? 1.25 * seen.largest + 2 * seen.factor : Math.max(8, Math.min(width, height) / 8));
+  const { levels, reach } = levelsFor(pair, maxDisplacement, SEARCH_CELLS);
+  let { probability, ...flow } = searchFlow(levels[levels.length - 1], reach);
+  let costOf: CostOf | undefined;
+  for (const level of levels.toReversed()) {
+    const searched = costOf === undefined;
+    costOf = costsBetween(level);
+    if (!searched) {
+      flow = adoptNeighbours({ u: enlarge(flow.u, level[0], 2), v: enlarge(flow.v, level[0], 2) }, costOf);
+      probability = enlarge(probability, level[0], 1);
+    }
+    refineFlow(level, flow);
+  }
+  const confidence = flowConfidence(flow, probability, costOf as CostOf);
+  const warnings = confidenceWarnings(confidence);
+  if (seen && seen.largest - seen.factor > maxDisplacement) {
+    const message = `Parts of the scene seem to move by about ${seen.largest} px, beyond the ${maxDisplacement} px searched, and the flow may be wrong there. Raise --max-displacement, or leave it out to have it found.`;
+    warnings.unshift({ code: "range-too-narrow", message });
+  }
+  return { ...flow, confidence, maxDisplacement, warnings };
+}
+
+/** Where each pixel of the first frame moves to in the second. Without `maxDisplacement`, the range is found. */
+export function estimateFlow(
+  first: GreyImage,
+  second: GreyImage,
+  { maxDisplacement }: { maxDisplacement?: number } = {},
+): FlowMap {
+  const pair = preparePair([first, second], ["The first frame", "The second frame"]);
+  checkDisplacement(maxDisplacement, first);
+  return matchFrames(pair, maxDisplacement);
+}
