@@ -9,6 +9,7 @@ export default defineConfig({
   },
   // Development dependencies are bundled, which keeps installs small and start-up short.
   deps: { onlyBundle: false },
+  copy: [{ from: "node_modules/dejavu-fonts-ttf/ttf/DejaVuSansCondensed{,-Bold}.ttf", to: "dist/fonts" }],
   fixedExtension: false,
   dts: true,
 });

@@ -71,6 +71,9 @@ export function describeOptions(schema: z.ZodObject): OptionInfo[] {
   });
 }
 
+/** Whether a list's items may hold commas, so that each needs a flag of its own. */
+export const isRepeated = ({ role }: OptionInfo): boolean => role === "assignments" || role === "file";
+
 /** An option's value from what was typed. Text that is not a number stays text, for `parseOptions` to name. */
 export function optionFromText(info: OptionInfo, text: string): unknown {
   const single = (item: string): unknown => {
@@ -78,9 +81,7 @@ export function optionFromText(info: OptionInfo, text: string): unknown {
     return info.choices?.find((choice) => choice.toLowerCase() === item.toLowerCase()) ?? item;
   };
   if (!info.list) return single(text);
-  return info.role === "assignments" || info.role === "file"
-    ? [text]
-    : text.split(",").map((item) => single(item.trim()));
+  return isRepeated(info) ? [text] : text.split(",").map((item) => single(item.trim()));
 }
 
 /** Checks options and fills in their defaults; errors speak of flags. */

@@ -1,9 +1,8 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import type * as z from "zod";
 import { version } from "../../package.json";
 import { createRandom } from "../numeric/random.ts";
 import { InputError, unknownName } from "../support/errors.ts";
+import { sha256 } from "../support/hash.ts";
 import type { InputFile } from "../support/result.ts";
 import {
   type Analysis,
@@ -85,10 +84,16 @@ export async function prepareJob(
   const hashes = new Map<string, string>();
   const readFile = async (name: string): Promise<InputFile> => {
     const file = await host.readFile(name);
-    hashes.set(name, bytesToHex(sha256(file.bytes)));
+    hashes.set(name, sha256(file.bytes));
     return file;
   };
-  const job = await analysis.prepare(options, { ...host, readFile }, seed);
+  const importModule: Host["importModule"] = async (name) => {
+    const exports = await host.importModule(name);
+    // An edited observer makes another job. A module held in memory has no file to hash.
+    await readFile(name).catch(() => {});
+    return exports;
+  };
+  const job = await analysis.prepare(options, { ...host, readFile, importModule }, seed);
   const inputs = [...hashes.keys()].sort().map((name) => ({ name, sha256: hashes.get(name) as string }));
   return { header: { cuekit: version, analysis: analysis.name, options, seed, inputs }, job };
 }

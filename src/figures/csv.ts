@@ -1,6 +1,5 @@
 import Papa from "papaparse";
-import type { Estimate } from "../support/result.ts";
-import type { Cell, ResultTable } from "./presentation.ts";
+import { type Cell, isEstimate, type ResultTable } from "./presentation.ts";
 
 /** What a spreadsheet would take for a formula (OWASP's list). A signed number, such as the label "-5", is none. */
 const FORMULA = /^(?![+-](\d+\.?\d*|\.\d+)(e[+-]?\d+)?$)[=+\-@\t\r]/i;
@@ -10,8 +9,6 @@ export function csvText(header: readonly string[], rows: readonly (readonly (str
   const lines = [header, ...rows].map((row) => row.map((cell) => (Number.isNaN(cell) ? null : cell)));
   return `${Papa.unparse(lines, { escapeFormulae: FORMULA, newline: "\n" })}\n`;
 }
-
-export const isEstimate = (cell: Cell): cell is Estimate => typeof cell === "object" && cell !== null;
 
 /** A result table as CSV, in which a column of estimates becomes `name`, `name_lower` and `name_upper`. */
 export function tableCsv({ columns, rows }: ResultTable): string {

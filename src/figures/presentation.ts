@@ -1,3 +1,4 @@
+import { formatEstimate, formatNumber } from "../support/format.ts";
 import type { Estimate } from "../support/result.ts";
 import type { Figure } from "./figure.ts";
 
@@ -38,4 +39,19 @@ export interface Presentation {
   sections: readonly Section[];
   /** A paragraph that a paper could use. */
   methods?: string;
+}
+
+export const isEstimate = (cell: Cell): cell is Estimate => typeof cell === "object" && cell !== null;
+
+/** A cell for reading, rounded. */
+export function cellText(cell: Cell): string {
+  if (isEstimate(cell)) return formatEstimate(cell);
+  // Log-likelihoods and criteria are compared by their differences, so large values keep a decimal.
+  if (typeof cell === "number" && Math.abs(cell) >= 100 && Math.abs(cell) < 1e9) return String(Number(cell.toFixed(1)));
+  return typeof cell === "string" ? cell : formatNumber(cell);
+}
+
+/** Whether each column holds text, and so is set flush left. */
+export function textColumns({ columns, rows }: ResultTable): boolean[] {
+  return columns.map((_, i) => rows.some((row) => typeof row[i] === "string" && row[i] !== ""));
 }

@@ -3,8 +3,8 @@ import { missedWarnings } from "../../data/choices.ts";
 import { type ColumnProfile, profileColumn } from "../../data/profile.ts";
 import { keepTrials, missingIn, rowsWhere, type Table } from "../../data/table.ts";
 import type { Warning } from "../../support/result.ts";
+import { commandLine } from "../command-line.ts";
 import type { TrialFileOptions } from "../trial-options.ts";
-import { commandLine } from "./command-line.ts";
 import { type Suggestion, suggestAnalyses } from "./suggest.ts";
 
 const PREVIEW_ROWS = 5;

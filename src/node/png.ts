@@ -1,0 +1,19 @@
+import { fileURLToPath } from "node:url";
+import { renderAsync } from "@resvg/resvg-js";
+
+/** The build copies these beside the code, so that figures look the same on every machine. */
+const FONTS = ["DejaVuSansCondensed.ttf", "DejaVuSansCondensed-Bold.ttf"];
+
+/** A three-panel figure gets 1,920 pixels: about 280 to the inch across a journal's page. */
+const ZOOM = 2;
+
+/** Draws a figure's SVG text as a PNG file, on a thread of Node's pool. */
+export async function svgToPng(svg: string): Promise<Uint8Array> {
+  const fontFiles = FONTS.map((name) => fileURLToPath(new URL(`fonts/${name}`, import.meta.url)));
+  const image = await renderAsync(svg, {
+    fitTo: { mode: "zoom", value: ZOOM },
+    font: { fontFiles, loadSystemFonts: false, defaultFontFamily: "DejaVu Sans", sansSerifFamily: "DejaVu Sans" },
+    logLevel: "off",
+  });
+  return image.asPng();
+}
