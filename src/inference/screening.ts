@@ -4,7 +4,9 @@ import type { Observer } from "../model/observer.ts";
 import { fromUnit, typicalValue } from "../model/parameter.ts";
 import type { Trials } from "../model/trials.ts";
 import { createRandom } from "../numeric/random.ts";
-import { formatCount, formatGroup } from "../support/format.ts";
+import { sum } from "d3-array";
+import { probabilityOf } from "../model/prediction.ts";
+import { formatCount, formatGroup, formatNumber } from "../support/format.ts";
 import { createLikelihood, type Likelihood, LOG_IMPOSSIBLE } from "./likelihood.ts";
 import { plausiblePoint, valuesAt } from "./objective.ts";
 
@@ -60,6 +62,17 @@ export function effectiveLikelihood(
   };
 }
 
+/** Probabilities that do not add up to 1 would give an observer an unearned lead over its rivals. */
+function unnormalised(likelihood: Likelihood, values: ArrayLike<number>): { code: string; reason: string } | undefined {
+  const total = likelihood
+    .predictions(values)
+    .map((prediction) => (prediction.outcomes ? sum(prediction.outcomes, (each) => probabilityOf(prediction, each)) : 1))
+    .find((each) => Math.abs(each - 1) > 0.01);
+  if (total === undefined) return undefined;
+  const reason = `its probabilities for one stimulus add up to ${formatNumber(total)}. Divide them by their sum.`;
+  return { code: "not-normalised", reason };
+}
+
 /** Says which responses the observer cannot score at these values, if there are any. A fit with such has no meaning. */
 export function unscorable(
   likelihood: Likelihood,
@@ -68,7 +81,7 @@ export function unscorable(
   const cells = new Float64Array(likelihood.counts.length);
   likelihood.fillCells(values, cells);
   const first = cells.indexOf(LOG_IMPOSSIBLE);
-  if (first < 0) return undefined;
+  if (first < 0) return unnormalised(likelihood, values);
   const count = cells.reduce(
     (total, score, cell) => total + (score === LOG_IMPOSSIBLE ? likelihood.counts[cell] : 0),
     0,

@@ -6,7 +6,7 @@ import type { Maximum } from "../numeric/maximise.ts";
 import { createRandom, type Random } from "../numeric/random.ts";
 import { climb, type Fit, fitAt } from "./climb.ts";
 import type { Likelihood } from "./likelihood.ts";
-import { namedPoint, valuesAt } from "./objective.ts";
+import { namedPoint, pointOf, valuesAt } from "./objective.ts";
 
 export interface SearchOptions {
   random?: Random;
@@ -36,6 +36,7 @@ interface Found extends Maximum {
 /** Peaks whose log-likelihoods are this close count as one. */
 const SAME_HEIGHT = 0.01;
 const EXPLORING_TOLERANCE = 1e-3;
+const FINAL_TOLERANCE = 1e-7;
 /** Each start is the best of this many points, since scoring one costs a hundredth of a climb. */
 const CANDIDATES = 4;
 
@@ -97,11 +98,18 @@ export function searchLikelihood(likelihood: Likelihood, options: SearchOptions 
   const found: Found[] = [];
   for (const seed of [...seeds, {}]) explore(likelihood, namedPoint(likelihood, seed), found);
   for (const start of spreadStarts(likelihood, starts, random)) explore(likelihood, start, found);
-  const best = climb(likelihood, found[0].point, { tolerance: 1e-7 });
+  const best = climb(likelihood, found[0].point, { tolerance: FINAL_TOLERANCE });
   const climbs = found.reduce((total, peak) => total + peak.climbs, 0);
   const peaks = [best, ...found.slice(1)].map((peak) => {
     const { parameters, values, logLikelihood } = fitAt(likelihood, peak, 0, 0);
     return { parameters, values, logLikelihood };
   });
   return { fit: fitAt(likelihood, best, climbs, found[0].climbs), peaks };
+}
+
+/** The search with one more climb, from `values`, as when a profile has come upon higher ground. */
+export function includePeak(likelihood: Likelihood, { fit, peaks }: Search, values: ArrayLike<number>): Search {
+  const reached = climb(likelihood, pointOf(likelihood, values), { tolerance: FINAL_TOLERANCE });
+  const best = fitAt(likelihood, reached, fit.starts + 1, 1);
+  return { fit: best, peaks: [best, ...peaks] };
 }

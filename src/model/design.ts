@@ -6,11 +6,15 @@ import type { Factors } from "./trials.ts";
  * Where an observer's parameter gets its value.
  * - A number fixes it.
  * - A name makes it that free parameter; using a name twice ties them.
- * - `{ by }` splits it by a factor: into `name[level]`, or as `cases` says, with `"*"` for any other level.
+ * - `{ by }` splits it by a factor: into `name[level]`, under its own name unless one is given, or as `cases` says,
+ *   with `"*"` for any other level.
  * - `{ product }` multiplies terms, as for a noise level and a gain on it.
  */
 export type Term =
-  number | string | { by: string; cases?: Readonly<Record<string, Term>> } | { product: readonly Term[] };
+  | number
+  | string
+  | { by: string; name?: string; cases?: Readonly<Record<string, Term>> }
+  | { product: readonly Term[] };
 
 /** Which parameters are fixed, tied, bounded or split by condition. */
 export interface Design {
@@ -63,10 +67,10 @@ export function isCase(key: string, level: string): boolean {
   return key.toLowerCase() === level.toLowerCase() || (key !== "" && level !== "" && Number(key) === Number(level));
 }
 
-function caseOf({ by, cases }: Extract<Term, { by: string }>, name: string, factors: Factors): Term {
+function caseOf({ by, cases, name: stem }: Extract<Term, { by: string }>, name: string, factors: Factors): Term {
   const level = own(factors, by);
   if (level === undefined) throw unknownName("factor", by, Object.keys(factors), `Parameter "${name}"`);
-  if (!cases) return `${name}[${level}]`;
+  if (!cases) return `${stem ?? name}[${level}]`;
   const key = Object.keys(cases).find((candidate) => isCase(candidate, level));
   const term = cases[key ?? "*"];
   if (term !== undefined) return term;
