@@ -1,0 +1,123 @@
+/**
+ * What the observer infers from two measurements (Körding et al. 2007). Positions are counted from the prior's mean.
+ * Throughout, `g` is the estimate of the reported cue's source if the sources are separate, `y` is the other cue's
+ * measurement, `u = y - g` is the conflict, and `f = g + k u` is the estimate if the source is common.
+ */
+import { logistic, logit } from "../../numeric/elementary.ts";
+import { fastNormalCdf } from "../../numeric/normal.ts";
+import type { Random } from "../../numeric/random.ts";
+import { findRoot } from "../../numeric/search.ts";
+
+export const CAUSAL_STRATEGIES = [
+  "averaging",
+  "median",
+  "selection",
+  "matching",
+  "fixed",
+  "fusion",
+  "segregation",
+] as const;
+export type CausalStrategy = (typeof CAUSAL_STRATEGIES)[number];
+
+/** The noise that the observer assumes in a cue, and the SD that its measurements really have. */
+export interface Noise {
+  assumed: number;
+  actual: number;
+}
+
+export interface Expectations {
+  priorSd: number;
+  pCommon: number;
+  kappa: number;
+}
+
+export class Belief {
+  readonly strategy: CausalStrategy;
+  readonly kappa: number;
+  /** `g` over the reported cue's measurement. */
+  readonly shrink: number;
+  /** Posterior variance of a separate source. */
+  readonly v: number;
+  /** Variance of `u` if the source is common. */
+  readonly A: number;
+  /** Variance of `y` if the sources are separate. */
+  readonly B: number;
+  /** `B - A`, without cancellation. */
+  readonly gap: number;
+  readonly k: number;
+  /** `1 - k`, without cancellation. */
+  readonly rest: number;
+  /** Log odds of a common source when both measurements fall on the prior's mean. */
+  readonly c: number;
+  /** Actual SDs of `g`, `y` and `f` over trials. */
+  readonly sdG: number;
+  readonly sdY: number;
+  readonly sdF: number;
+
+  constructor(strategy: CausalStrategy, own: Noise, other: Noise, { priorSd, pCommon, kappa }: Expectations) {
+    const prior = priorSd * priorSd;
+    const certain = strategy !== "fixed" && (pCommon === 0 || pCommon === 1);
+    this.strategy = certain ? (pCommon === 1 ? "fusion" : "segregation") : strategy;
+    this.kappa = kappa;
+    this.shrink = prior / (prior + own.assumed * own.assumed);
+    this.v = this.shrink * own.assumed * own.assumed;
+    this.A = other.assumed * other.assumed + this.v;
+    this.B = other.assumed * other.assumed + prior;
+    this.gap = this.shrink * prior;
+    this.k = this.v / this.A;
+    this.rest = (other.assumed * other.assumed) / this.A;
+    this.c = logit(pCommon) + 0.5 * Math.log1p(this.gap / this.A);
+    this.sdG = this.shrink * own.actual;
+    this.sdY = other.actual;
+    this.sdF = Math.sqrt((this.rest * this.sdG) ** 2 + (this.k * this.sdY) ** 2);
+  }
+
+  /** Posterior log odds of a common source. */
+  logOdds(g: number, y: number): number {
+    return this.c + 0.5 * ((y * y) / this.B - ((y - g) * (y - g)) / this.A);
+  }
+
+  fused(g: number, y: number): number {
+    return g + this.k * (y - g);
+  }
+
+  /** The probability of judging the source common: 0 or 1, except in probability matching. */
+  common(g: number, y: number): number {
+    switch (this.strategy) {
+      case "fusion":
+        return 1;
+      case "segregation":
+        return 0;
+      case "fixed":
+        return Math.abs(g / this.shrink - y) < this.kappa ? 1 : 0;
+      case "matching":
+        return logistic(this.logOdds(g, y));
+      default:
+        return this.logOdds(g, y) > 0 ? 1 : 0;
+    }
+  }
+
+  /** Whether the estimate lies between `g` and `f`, and is not simply one of them. */
+  get blends(): boolean {
+    return this.strategy === "averaging" || this.strategy === "median";
+  }
+
+  /** The posterior's mean or median, as the strategy has it. */
+  blend(g: number, y: number): number {
+    const w = logistic(this.logOdds(g, y));
+    const f = this.fused(g, y);
+    if (this.strategy === "averaging" || f === g) return g + w * (f - g);
+    const [separateSd, commonSd] = [Math.sqrt(this.v), Math.sqrt(this.v * this.rest)];
+    const excess = (t: number): number =>
+      w * (fastNormalCdf((t - f) / commonSd) - 0.5) + (1 - w) * (fastNormalCdf((t - g) / separateSd) - 0.5);
+    return findRoot(excess, g, f);
+  }
+
+  /** The estimate on one trial, given the means of `g` and `y`. */
+  drawEstimate(meanG: number, meanY: number, random: Random): number {
+    const g = meanG + this.sdG * random.normal();
+    const y = meanY + this.sdY * random.normal();
+    if (this.blends) return this.blend(g, y);
+    return random.uniform() < this.common(g, y) ? this.fused(g, y) : g;
+  }
+}
