@@ -1,1 +1,16 @@
-export {};
+export type { QuestSettings } from "../inference/adaptive/quest-grid.ts";
+export {
+  createQuestPlus,
+  type QuestPlus,
+  type QuestResult,
+  type QuestState,
+  resumeQuestPlus,
+} from "../inference/adaptive/quest-plus.ts";
+export {
+  createStaircase,
+  resumeStaircase,
+  type Staircase,
+  type StaircaseResult,
+  type StaircaseSettings,
+  type StaircaseState,
+} from "../inference/adaptive/staircase.ts";

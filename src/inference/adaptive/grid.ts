@@ -1,0 +1,122 @@
+import { InputError } from "../../support/errors.ts";
+import type { Estimate } from "../../support/result.ts";
+
+/** Named lists of values. The grid's nodes are all their combinations, with the last name changing fastest. */
+export type Axes<Value = number> = Readonly<Record<string, readonly Value[]>>;
+
+/** Weights this far below 1 are set to 0, because arithmetic on subnormal numbers is very slow. */
+const SMALLEST_WEIGHT = 1e-280;
+
+export function nodeCount(axes: Axes<unknown>): number {
+  return Object.values(axes).reduce((count, values) => count * values.length, 1);
+}
+
+/** A function from a node's number to its values. */
+export function nodeReader<Value>(axes: Axes<Value>): (node: number) => Record<string, Value> {
+  const entries = Object.entries(axes);
+  const total = nodeCount(axes);
+  return (node) => {
+    const point: Record<string, Value> = {};
+    let stride = total;
+    for (const [name, values] of entries) {
+      stride /= values.length;
+      point[name] = values[Math.floor(node / stride) % values.length];
+    }
+    return point;
+  };
+}
+
+/** One axis's value at every node, or that of a list laid out along the axis. */
+export function alongAxis(axes: Axes, name: string, values: readonly number[] = axes[name]): Float64Array {
+  const later = Object.entries(axes).slice(Object.keys(axes).indexOf(name) + 1);
+  const stride = nodeCount(Object.fromEntries(later));
+  const spread = new Float64Array(nodeCount(axes));
+  for (let node = 0; node < spread.length; node++) spread[node] = values[Math.floor(node / stride) % values.length];
+  return spread;
+}
+
+/** Bayes' rule, in place. Returns the probability that the weights gave to the evidence. */
+export function reweigh(weights: Float64Array, likelihood: Float64Array): number {
+  let total = 0;
+  for (let node = 0; node < weights.length; node++) total += weights[node] * likelihood[node];
+  if (!(total > 0)) {
+    throw new InputError(
+      "No parameter values on the grid allow this response. Give the observer a lapse rate above 0.",
+    );
+  }
+  for (let node = 0; node < weights.length; node++) {
+    const weight = (weights[node] * likelihood[node]) / total;
+    weights[node] = weight < SMALLEST_WEIGHT ? 0 : weight;
+  }
+  return total;
+}
+
+/** The product of relative weights along some axes, flat along the others, summing to 1. */
+export function priorWeights(axes: Axes, prior: Axes = {}): Float64Array {
+  const weights = new Float64Array(nodeCount(axes)).fill(1 / nodeCount(axes));
+  for (const [name, relative] of Object.entries(prior)) reweigh(weights, alongAxis(axes, name, relative));
+  return weights;
+}
+
+/** The probability of each value on one axis. */
+export function marginalOf(axes: Axes, name: string, weights: Float64Array): number[] {
+  const places = alongAxis(axes, name, [...axes[name].keys()]);
+  const marginal = axes[name].map(() => 0);
+  for (let node = 0; node < weights.length; node++) marginal[places[node]] += weights[node];
+  return marginal;
+}
+
+/** The mean and central 95% interval. Each value's probability is spread to halfway towards its neighbours. */
+export function summariseMarginal(values: readonly number[], probabilities: readonly number[]): Estimate {
+  const order = [...values.keys()].sort((a, b) => values[a] - values[b]);
+  const quantile = (share: number): number => {
+    let [rank, rest] = [0, share];
+    while (rank < order.length - 1 && rest > probabilities[order[rank]]) rest -= probabilities[order[rank++]];
+    const [from, to] = [rank - 1, rank + 1].map(
+      (next) => (values[order[rank]] + values[order[next] ?? order[rank]]) / 2,
+    );
+    return from + ((to - from) * rest) / probabilities[order[rank]];
+  };
+  const estimate = values.reduce((mean, value, i) => mean + value * probabilities[i], 0);
+  return { estimate, lower: Math.min(estimate, quantile(0.025)), upper: Math.max(estimate, quantile(0.975)) };
+}
+
+const ROWS_AT_ONCE = 8;
+
+/**
+ * The weighted sum of a table's rows, one for each node, leaving out nodes whose weights together come to less than
+ * `negligible`. This is nearly all the work of a trial; taking eight rows at once saves most of the stores.
+ */
+export function sumRows(table: Float64Array, weights: Float64Array, negligible: number): Float64Array {
+  const width = table.length / weights.length;
+  const sums = new Float64Array(width);
+  const least = negligible / weights.length;
+  const starts = new Int32Array(ROWS_AT_ONCE);
+  const factors = new Float64Array(ROWS_AT_ONCE);
+  let waiting = 0;
+  for (let node = 0; node < weights.length; node++) {
+    if (Math.abs(weights[node]) <= least) continue;
+    starts[waiting] = node * width;
+    factors[waiting++] = weights[node];
+    if (waiting < ROWS_AT_ONCE) continue;
+    addRows(sums, table, starts, factors);
+    waiting = 0;
+  }
+  addRows(sums, table, starts, factors.fill(0, waiting));
+  return sums;
+}
+
+function addRows(sums: Float64Array, table: Float64Array, starts: Int32Array, factors: Float64Array): void {
+  // Destructuring a typed array would go through its iterator.
+  const [a, b, c, d] = [starts[0], starts[1], starts[2], starts[3]];
+  const [e, f, g, h] = [starts[4], starts[5], starts[6], starts[7]];
+  const [wa, wb, wc, wd] = [factors[0], factors[1], factors[2], factors[3]];
+  const [we, wf, wg, wh] = [factors[4], factors[5], factors[6], factors[7]];
+  for (let j = 0; j < sums.length; j++) {
+    sums[j] +=
+      wa * table[(a + j) | 0] +
+      wb * table[(b + j) | 0] +
+      (wc * table[(c + j) | 0] + wd * table[(d + j) | 0]) +
+      (we * table[(e + j) | 0] + wf * table[(f + j) | 0] + (wg * table[(g + j) | 0] + wh * table[(h + j) | 0]));
+  }
+}
