@@ -1,1 +1,10 @@
-export {};
+export { analysis as fitAnalysis } from "../analyses/fit/analysis.ts";
+export type { Comparison } from "../analyses/fit/comparison.ts";
+export type { FitResult } from "../analyses/fit/result.ts";
+export type { Study } from "../analyses/fit/study.ts";
+export type { ModelFit } from "../analyses/fit/task.ts";
+export { crossValidate } from "../inference/cross-validation.ts";
+export { type GroupSelection, selectAcrossSubjects } from "../inference/group-selection.ts";
+export { type Posterior, samplePosterior } from "../inference/posterior.ts";
+export { type ParameterProfile, profileIntervals } from "../inference/profile.ts";
+export { type Search, type SearchOptions, searchLikelihood } from "../inference/search.ts";

@@ -1,11 +1,12 @@
 /** Checks that keep a fit honest: parameters that do nothing, and responses that a model cannot score. */
+
+import { sum } from "d3-array";
 import type { Design } from "../model/design.ts";
 import type { Observer } from "../model/observer.ts";
 import { fromUnit, typicalValue } from "../model/parameter.ts";
+import { probabilityOf } from "../model/prediction.ts";
 import type { Trials } from "../model/trials.ts";
 import { createRandom } from "../numeric/random.ts";
-import { sum } from "d3-array";
-import { probabilityOf } from "../model/prediction.ts";
 import { formatCount, formatGroup, formatNumber } from "../support/format.ts";
 import { createLikelihood, type Likelihood, LOG_IMPOSSIBLE } from "./likelihood.ts";
 import { plausiblePoint, valuesAt } from "./objective.ts";
@@ -66,7 +67,9 @@ export function effectiveLikelihood(
 function unnormalised(likelihood: Likelihood, values: ArrayLike<number>): { code: string; reason: string } | undefined {
   const total = likelihood
     .predictions(values)
-    .map((prediction) => (prediction.outcomes ? sum(prediction.outcomes, (each) => probabilityOf(prediction, each)) : 1))
+    .map((prediction) =>
+      prediction.outcomes ? sum(prediction.outcomes, (each) => probabilityOf(prediction, each)) : 1,
+    )
     .find((each) => Math.abs(each - 1) > 0.01);
   if (total === undefined) return undefined;
   const reason = `its probabilities for one stimulus add up to ${formatNumber(total)}. Divide them by their sum.`;

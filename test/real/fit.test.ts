@@ -1,0 +1,40 @@
+import { describe, expect, test } from "vitest";
+import { fitAnalysis, runAnalysis } from "../../src/index.ts";
+import { nodeHost } from "../../src/node/host.ts";
+import { hasRealData, reference, sharedPath } from "../support/shared.ts";
+
+// CUEKIT_ALL_FITS=1 runs all 215 reference fits in place of this sample.
+const SAMPLE = /acerbi.* S04 |acerbi.* S01 joint|Discrete|Continuous.* (averaging|fusion)|liu.* S01 .*fixed/;
+
+const STUDIES = {
+  acerbi2018_heading: { study: "acerbi2018", slack: 0.05 },
+  liu_audiovisual: { study: "liu", slack: 0.2 },
+  "bci-toolbox/Discrete_sifi_1": { study: "bci-toolbox-counts", slack: 0.05 },
+  "bci-toolbox/Continuous_SL_1": { study: "bci-toolbox-positions", slack: 0.2 },
+};
+
+const cases = (hasRealData ? reference("causal-fits").fits : [])
+  .map((fit) => [[fit.data, fit.subject, fit.tasks, fit.strategy].filter(Boolean).join(" "), fit])
+  .filter(([name]) => process.env.CUEKIT_ALL_FITS || SAMPLE.test(name));
+
+async function fitLike({ data, subject, tasks = "joint", strategy }, extra = {}) {
+  const where = [...(subject ? [`subject=${subject}`] : []), ...(tasks === "joint" ? [] : [`task=${tasks}`])];
+  const files = [sharedPath("data/trials", `${data}.csv`)];
+  const options = { files, study: STUDIES[data].study, models: [strategy], where, ...extra };
+  return (await runAnalysis(fitAnalysis, options, { host: nodeHost })).result.fits[0];
+}
+
+describe.skipIf(!hasRealData)("the reference fits", () => {
+  test.for(cases)("%s is reached with default settings", { timeout: 900_000 }, async ([, expected]) => {
+    const fit = await fitLike(expected);
+    expect(Object.keys(fit.parameters).sort()).toEqual(Object.keys(expected.params).sort());
+    expect(fit.logLikelihood).toBeGreaterThan(expected.logLik - STUDIES[expected.data].slack);
+  });
+
+  // A likelihood that was too high would pass the test above.
+  test.for(cases)("%s has the same likelihood at the reference's parameters", async ([, expected]) => {
+    const fit = await fitLike(expected, { fix: Object.entries(expected.params).map((entry) => entry.join("=")) });
+    expect(fit.parameters).toEqual({});
+    expect(Math.abs(fit.logLikelihood - expected.logLik)).toBeLessThan(STUDIES[expected.data].slack / 4);
+  });
+});
