@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { createRandom, cueRuleObserver } from "../dist/index.js";
 
-// A simulated two-interval experiment on the height of a bar, in mm, seen and felt by eight optimal observers.
+// A simulated two-interval experiment on the height of a bar, in mm, seen and felt by twelve optimal observers.
 const STANDARD = 55;
 const DIFFERENCES = [-8, -6, -4, -2, 0, 2, 4, 6, 8];
 const CONFLICTS = [-4, -2, 0, 2, 4];
@@ -9,7 +9,7 @@ const REPEATS = 12;
 
 const random = createRandom(1);
 const lines = ["subject,blur,vision,touch,standard_vision,standard_touch,taller"];
-for (let subject = 1; subject <= 8; subject++) {
+for (let subject = 1; subject <= 12; subject++) {
   const vary = (sigma: number): number => sigma * Math.exp(0.15 * random.normal());
   const [touch, vision] = [vary(4.2), { low: vary(3.2), high: vary(5.5) }];
   const run = (blur: "low" | "high" | "", standard: number[], repeats: number): void => {

@@ -34,7 +34,6 @@ export function RasterView(props: { mark: Mark & { type: "heatmap" | "image" }; 
       height={rounded(Math.abs(y[1] - y[0]))}
       transform={`matrix(${Math.sign(x[1] - x[0])} 0 0 ${Math.sign(y[1] - y[0])} ${rounded(x[0])} ${rounded(y[0])})`}
       preserveAspectRatio="none"
-      image-rendering={sharp ? "optimizeSpeed" : undefined}
       style={sharp ? "image-rendering:pixelated" : undefined}
       href={`data:image/png;base64,${btoa(strFromU8(png, true))}`}
     />

@@ -1,5 +1,6 @@
 import { extent, range, ticks } from "d3-array";
 import { scaleLinear, scaleLog } from "d3-scale";
+import { clamp } from "../numeric/elementary.ts";
 import { formatNumber } from "../support/format.ts";
 import type { Axis, Mark, Panel } from "./figure.ts";
 
@@ -46,17 +47,21 @@ export function domainOf(panel: Panel, direction: Direction): Span {
   const drawable = (value: number): boolean => Number.isFinite(value) && (scale !== "log" || value > 0);
   if (domain?.every(drawable) && domain[0] !== domain[1]) return domain;
   const [from = 1, to = 1] = extent(panel.marks.flatMap((mark) => valuesOf(mark, direction, panel)).filter(drawable));
-  if (to - from > 1e-12 * Math.abs(to)) return [from, to];
-  return scale === "log" ? [from / 2, 2 * to] : [from - (Math.abs(from) / 2 || 1), to + (Math.abs(to) / 2 || 1)];
+  if (to - from > Math.max(1e-12 * Math.abs(to), 1 / HUGE)) return [from, to];
+  if (scale === "log") return [Math.max(from / 2, Number.MIN_VALUE), 2 * to];
+  const margin = Math.abs(to) > 1 / HUGE ? Math.abs(to) / 2 : 1;
+  return [from - margin, to + margin];
 }
 
 /** Beyond this many pixels a value is surely out of sight, and renderers lose precision. */
 const FAR = 1e5;
+/** Stands for infinity, which a scale would turn into NaN. */
+const HUGE = 1e150;
 
 export function scaleOf(axis: Axis, domain: Span, pixels: Span): Scale {
   const log = axis.scale === "log" && !axis.categories;
   const scale = (log ? scaleLog : scaleLinear)(domain, axis.reverse ? [pixels[1], pixels[0]] : pixels);
-  return (value) => Math.max(-FAR, Math.min(FAR, scale(log ? Math.max(value, Number.MIN_VALUE) : value)));
+  return (value) => clamp(scale(clamp(value, log ? Number.MIN_VALUE : -HUGE, HUGE)), -FAR, FAR);
 }
 
 /** Round values in each decade, from sparse to dense. */

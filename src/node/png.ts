@@ -10,7 +10,8 @@ const ZOOM = 2;
 /** Draws a figure's SVG text as a PNG file, on a thread of Node's pool. */
 export async function svgToPng(svg: string): Promise<Uint8Array> {
   const fontFiles = FONTS.map((name) => fileURLToPath(new URL(`fonts/${name}`, import.meta.url)));
-  const image = await renderAsync(svg, {
+  // resvg knows only SVG 1.1's word for sharp pixels.
+  const image = await renderAsync(svg.replaceAll('"image-rendering:pixelated"', '"image-rendering:optimizeSpeed"'), {
     fitTo: { mode: "zoom", value: ZOOM },
     font: { fontFiles, loadSystemFonts: false, defaultFontFamily: "DejaVu Sans", sansSerifFamily: "DejaVu Sans" },
     logLevel: "off",

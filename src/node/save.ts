@@ -89,10 +89,11 @@ export async function saveOutcome(
   { result, attachments }: Outcome,
   { out, png }: SaveSettings,
 ): Promise<string[]> {
-  const files = attachments.flatMap(({ name, option, content }) =>
-    [option && result.options[option], out && join(out, name)]
+  const files = attachments.flatMap((attachment) =>
+    [attachment.option && result.options[attachment.option], out && join(out, attachment.name)]
       .filter((path): path is string => typeof path === "string" && path !== "")
-      .map((path) => ({ path, content })),
+      // The content may be made only when it is read.
+      .map((path) => ({ path, content: attachment.content })),
   );
   if (out === undefined) writeFiles(files);
   else {
