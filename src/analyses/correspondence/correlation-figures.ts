@@ -62,10 +62,13 @@ export function crossCorrelationFigures(
     y: { label: "Correlation at Δy = 0", domain: [-1, 1] },
     marks: [...rules, ...marks],
   });
-  const lines = shown.map((index, colour): Mark => {
-    const series = `${formatNumber(model.channels[index].orientation)}°`;
-    return { type: "line", x, y: [...channels[index].row], colour, series };
-  });
+  // Mirror orientations have nearly the same row, so one of each pair is dashed.
+  const lines = (sign: number): Mark[] =>
+    shown.map((index, colour) => {
+      const { orientation } = model.channels[index];
+      const y = Array.from(channels[index].row, (value) => sign * value);
+      return { type: "line", x, y, colour, series: `${formatNumber(orientation)}°`, dashed: orientation > 90 };
+    });
   return [
     {
       id: "cross-correlation",
@@ -80,10 +83,11 @@ export function crossCorrelationFigures(
       title: "The cross-correlation observer",
       caption:
         "False peaks lie about period / (2 cos θ) to either side of the true displacement, so the nearer ones share a " +
-        "sign across orientations but differ in position. Summing the channels and taking the highest peak after " +
-        `weighting by the prior gives ${summed} px.`,
+        "sign across orientations but differ in position. Summing the channels and taking the highest positive peak after " +
+        `weighting by the prior gives ${summed} px; with no such peak, the estimate is 0.`,
       panels: [
-        rowPanel(`Period ${formatNumber(model.channels[channel].period)} px`, lines),
+        rowPanel(`Period ${formatNumber(model.channels[channel].period)} px`, lines(1)),
+        rowPanel("The same, one image inverted", lines(-1)),
         rowPanel("All channels", [
           { type: "line", x, y: [...row], colour: "predicted" },
           { type: "rule", x: summed, colour: "combined", series: "Estimate" },

@@ -22,8 +22,11 @@ function scorePanel(title: string, conditions: readonly Plotted[]): Panel {
   const x = [...new Set(sorted.map(({ displacement }) => displacement))];
   const marks = groups(sorted, ({ system }) => system).flatMap(([system, own]): Mark[] => {
     const style = { colour: SYSTEMS.indexOf(system), series: system };
+    // The systems often score alike, so each is drawn a little to one side.
+    const nudge = own.length < sorted.length ? (system === "stereo" ? -0.012 : 0.012) * x[x.length - 1] : 0;
     const points = own.map(({ displacement, percentCorrect: { estimate, lower, upper } }) => ({
-      x: displacement,
+      x: displacement + nudge,
+      label: `${system}, ${displacement} px`,
       y: estimate ?? 0,
       yInterval: [lower ?? 0, upper ?? 100] as const,
     }));
@@ -92,7 +95,7 @@ function describeModel(all: readonly CorrespondenceSettings[], fitted = false): 
   );
 }
 
-/** For each pattern, system and polarity: the mean score, and where it is reliably below chance. */
+/** For each pattern, system and polarity: the scores, their mean, and where it is reliably below chance. */
 function scoreFindings(conditions: readonly ScoredCondition[]): Finding[] {
   const rows = groups(
     conditions,
@@ -103,13 +106,18 @@ function scoreFindings(conditions: readonly ScoredCondition[]): Finding[] {
     const reversed = own
       .filter(({ percentCorrect }) => (percentCorrect.upper ?? 100) < 50)
       .map(({ displacement }) => displacement);
+    const each = own.map(({ correct, trials }) => Math.round((100 * correct) / trials)).join(", ");
+    const shifts = own.map(({ displacement }) => displacement).join(", ");
     const where = reversed.length > 0 ? `; reversed at ${reversed.join(", ")} px` : "";
     return {
       heading,
-      text: `${formatEstimate(percentEstimate(sum("correct"), sum("trials")))} percent correct overall${where}.`,
+      text: `${each} percent correct at ${shifts} px; ${formatEstimate(percentEstimate(sum("correct"), sum("trials")))} overall${where}.`,
     };
   });
 }
+
+/** A longer table is left to the report, since the findings hold every score. */
+const MOST_PRINTED = 24;
 
 const RIVALS = {
   bayesian: "",
@@ -152,7 +160,7 @@ export function presentExperiment(
         title: "Percent correct (simulated)",
         columns: SCORE_COLUMNS,
         rows: conditions.map(scoreCells),
-        summary: true,
+        summary: conditions.length <= MOST_PRINTED,
       },
     ],
   };

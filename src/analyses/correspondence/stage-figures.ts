@@ -103,7 +103,8 @@ export function complexCellFigure(stages: CorrespondenceStages, channel = middle
     title: "Complex cells and local matches",
     caption:
       `Every pairing along the middle row of sites, in the channel of ${channelName(stages.channels[channel])}. A ` +
-      "pairing is credible where the actual response equals the prediction. One displacement is one diagonal.",
+      "pairing is credible where the actual response equals the prediction. One displacement is one diagonal." +
+      (cells.some(({ probability }) => probability > 0.01) ? "" : " Here none is credible."),
     panels: [
       panel("Predicted from one image", "predictedEnergy", "Response", energies),
       panel("Actual response", "energy", "Response", energies),
@@ -123,6 +124,7 @@ function channelsPanel({ channels, channelProfiles, displacements, settings }: C
     title: "Each channel",
     x: { ...DISPLACEMENT_AXIS, domain: [-edge, edge] },
     y: { label: "Period (px)", categories: periods },
+    aspect: 0.75,
     marks: [{ type: "heatmap", ...raster, x: [-edge, edge], y, label: "Mean probability" }],
   };
 }
