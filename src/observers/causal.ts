@@ -80,7 +80,8 @@ function predictor(
 
   return (stimulus) => {
     const { task } = stimulus;
-    const [s1, s2] = [stimulus.s1 as number, stimulus.s2 as number];
+    const s1 = stimulus.s1 as number;
+    const s2 = stimulus.s2 as number;
     const second = task !== "unity" && (stimulus.report === "2" || stimulus.report === 2);
     let reporter = reporters[second ? 1 : 0];
     if (!reporter) {
@@ -89,15 +90,18 @@ function predictor(
       reporter = new Reporter(new Belief(strategy, own, other, { priorSd, pCommon, kappa }), responding);
       if (constantNoise) reporters[second ? 1 : 0] = reporter;
     }
-    const [mean1, mean2] = [gain1 * s1 + bias1 - priorMean, gain2 * s2 + bias2 - priorMean];
-    const [own, other] = second ? [mean2, mean1] : [mean1, mean2];
+    const mean1 = gain1 * s1 + bias1 - priorMean;
+    const mean2 = gain2 * s2 + bias2 - priorMean;
+    const own = second ? mean2 : mean1;
+    const other = second ? mean1 : mean2;
     if (!Number.isFinite(own) || (task === "unity" && Number.isNaN(other))) {
       throw new InputError(
         `The ${task} task asks about a cue that is absent (s1 = ${s1}, s2 = ${s2}). Leave such trials out.`,
       );
     }
-    if (task === "leftRight") return reporter.leftRight(own, other);
-    if (task === "unity") return reporter.unity(own, other);
+    const side = s2 < 0 || (s2 === 0 && s1 < 0) ? -1 : 1;
+    if (task === "leftRight") return reporter.leftRight(own, other, side);
+    if (task === "unity") return reporter.unity(own, other, side);
     if (task === "buttons") return reporter.buttons(own, other);
     if (task === "continuous") return reporter.continuous(own, other);
     throw unknownName("task", String(task), CAUSAL_TASKS);

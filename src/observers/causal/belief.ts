@@ -32,27 +32,27 @@ export interface Expectations {
 }
 
 export class Belief {
-  readonly strategy: CausalStrategy;
-  readonly kappa: number;
+  declare readonly strategy: CausalStrategy;
+  declare readonly kappa: number;
   /** `g` over the reported cue's measurement. */
-  readonly shrink: number;
+  declare readonly shrink: number;
   /** Posterior variance of a separate source. */
-  readonly v: number;
+  declare readonly v: number;
   /** Variance of `u` if the source is common. */
-  readonly A: number;
+  declare readonly A: number;
   /** Variance of `y` if the sources are separate. */
-  readonly B: number;
+  declare readonly B: number;
   /** `B - A`, without cancellation. */
-  readonly gap: number;
-  readonly k: number;
+  declare readonly gap: number;
+  declare readonly k: number;
   /** `1 - k`, without cancellation. */
-  readonly rest: number;
+  declare readonly rest: number;
   /** Log odds of a common source when both measurements fall on the prior's mean. */
-  readonly c: number;
+  declare readonly c: number;
   /** Actual SDs of `g`, `y` and `f` over trials. */
-  readonly sdG: number;
-  readonly sdY: number;
-  readonly sdF: number;
+  declare readonly sdG: number;
+  declare readonly sdY: number;
+  declare readonly sdF: number;
 
   constructor(strategy: CausalStrategy, own: Noise, other: Noise, { priorSd, pCommon, kappa }: Expectations) {
     const prior = priorSd * priorSd;

@@ -36,7 +36,7 @@ const TO_POWERS = ((): number[][] => {
 
 /** The widest piece on a bump, in its SDs. */
 const WIDEST = 4;
-const TOLERANCE = 3e-4;
+const TOLERANCE = 2e-3;
 /** The most halvings below the narrowest bump. */
 const FINEST = 2 ** -14;
 

@@ -1,9 +1,11 @@
 /**
  * The normal probability of a region of the plane, as an integral along its edge (Green's theorem): the sum of
  * pdf(y) cdf(x) dy. Coordinates are in SDs. The edge is cut into panels on demand, and the panels serve every stimulus.
+ * Number fields are declared, not defined, in the hot classes here: V8 boxes a field that has once held undefined.
  */
 import { gaussLegendre } from "../../numeric/gauss.ts";
 import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
+import { planeDensity } from "./tables.ts";
 
 /** The mean of a measurement, in SDs. Stimuli that share it share its `id`, and with that the work done for it. */
 export interface Mean {
@@ -18,7 +20,7 @@ export interface Box {
   top: number;
 }
 
-/** A smooth curve. `move` sets the other fields. */
+/** A smooth curve. `move` sets the number fields. */
 export interface Curve {
   x: number;
   y: number;
@@ -29,6 +31,8 @@ export interface Curve {
   drift: number;
   /** `guess` is near the new `x`, or NaN. The parameter may be infinite. */
   move(parameter: number, guess: number): void;
+  /** How much to cut from an endless arc that starts at this parameter, if panels may be `longest` SDs long. */
+  stride(parameter: number, longest: number): number;
   /** Widens a box round an arc's ends to hold the whole arc. Returns whether the box is tight. */
   enclose(box: Box, from: number, to: number): boolean;
 }
@@ -41,15 +45,25 @@ export interface Arc {
   sign: number;
 }
 
-const ORDER = 10;
+/** What is integrated, and how closely. Lengths are in SDs. */
+export interface Integrand {
+  /** Gives the rate at which a moving edge sweeps up probability, in place of the probability. */
+  density: boolean;
+  /** Mass further than this from the mean is ignored. */
+  reach: number;
+  /** The longest panel. */
+  longest: number;
+  /** The most that a panel's two highest Legendre coefficients may sum to. */
+  roughest: number;
+  /** The most by which a panel's slopes may fail to add up to its ends. */
+  slip: number;
+}
+
+const ORDER = 12;
 const { nodes: NODES, weights: WEIGHTS } = gaussLegendre(ORDER);
-/** The longest panel, in SDs. */
-const LONGEST = 5;
-/** The longest panel in a curve's parameter, in which curves grow exponentially. */
-const STRIDE = 2;
-/** The most, in SDs, by which a panel's slopes may fail to add up to its ends. */
-const TOLERANCE = 2e-6;
-const DEEPEST = 60;
+const DEEPEST = 100;
+/** A panel longer than this many times the longest allowed is halved, and not cut to size. */
+const MOST_PARTS = 4;
 
 /** Legendre polynomials of the two highest degrees that the nodes resolve, times the weights. */
 const [TAIL_EVEN, TAIL_ODD] = [ORDER - 2, ORDER - 1].map((degree) =>
@@ -59,7 +73,13 @@ const [TAIL_EVEN, TAIL_ODD] = [ORDER - 2, ORDER - 1].map((degree) =>
     return (degree + 0.5) * value * WEIGHTS[i];
   }),
 );
-const ROUGHEST = 2e-3;
+
+/** A literal of doubles is the cheapest array to make. */
+const blank = (): number[] => [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5];
+const UNSAMPLED = blank();
+const WHOLE: Panel[] = [];
+/** The stack for a walk through the panels. */
+const PENDING: Panel[] = [];
 
 interface Point {
   parameter: number;
@@ -67,70 +87,71 @@ interface Point {
   y: number;
 }
 
-function pointOn(curve: Curve, parameter: number, guess = Number.NaN): Point {
+function pointOn(curve: Curve, parameter: number, guess: number): Point {
   curve.move(parameter, guess);
   return { parameter, x: curve.x, y: curve.y };
 }
 
-const blank = (): number[] => [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5];
-const NONE: number[] = blank();
-
 class Panel implements Box {
-  left: number;
-  right: number;
-  bottom: number;
-  top: number;
-  /** Undefined until the panel is opened; empty if it is integrated whole. */
-  parts: Panel[] | undefined = undefined;
-  private readonly tight: boolean;
-  private xs = NONE;
-  private ys = NONE;
-  private weights = NONE;
-  private readonly rows: (number[] | undefined)[] = [];
-  private readonly columns: (number[] | undefined)[] = [];
+  declare left: number;
+  declare right: number;
+  declare bottom: number;
+  declare top: number;
+  /** Undefined until the panel is opened. */
+  declare parts: Panel[] | undefined;
+  declare readonly start: Point;
+  declare readonly end: Point;
+  declare private readonly curve: Curve;
+  declare private readonly depth: number;
+  declare private readonly tight: boolean;
+  declare private xs: number[];
+  declare private ys: number[];
+  declare private weights: number[];
+  declare private rows: (number[] | undefined)[] | undefined;
+  declare private columns: (number[] | undefined)[] | undefined;
 
-  constructor(
-    private readonly curve: Curve,
-    readonly start: Point,
-    readonly end: Point,
-    private readonly depth: number,
-  ) {
+  constructor(curve: Curve, start: Point, end: Point, depth = 0) {
     this.left = Math.min(start.x, end.x);
     this.right = Math.max(start.x, end.x);
     this.bottom = Math.min(start.y, end.y);
     this.top = Math.max(start.y, end.y);
+    this.parts = undefined;
+    this.start = start;
+    this.end = end;
+    this.curve = curve;
+    this.depth = depth;
+    this.xs = this.ys = this.weights = UNSAMPLED;
+    this.rows = this.columns = undefined;
+    this.tight = false;
     this.tight = curve.enclose(this, start.parameter, end.parameter);
   }
 
-  open(density: boolean): Panel[] {
-    const [from, to] = [this.start.parameter, this.end.parameter];
-    const height = this.top - this.bottom;
-    const length = Math.sqrt(height * height + (this.end.x - this.start.x) ** 2);
-    if (to - from === Number.POSITIVE_INFINITY) {
-      return this.cut([Number.isFinite(from) ? from + STRIDE : Number.isFinite(to) ? to - STRIDE : 0]);
+  open(integrand: Integrand): Panel[] {
+    const { curve, start, end, depth } = this;
+    const { longest } = integrand;
+    const from = start.parameter;
+    const to = end.parameter;
+    if (to - from === Number.POSITIVE_INFINITY && depth < DEEPEST) {
+      if (Number.isFinite(from)) return this.cutAt(from < 0 ? 0 : from + curve.stride(from, longest));
+      return this.cutAt(to > 0 ? 0 : to - curve.stride(to, longest));
     }
+    const height = (this.top - this.bottom) / longest;
+    const length = Math.sqrt(height * height + ((end.x - start.x) / longest) ** 2);
     // A steep panel with a loose box is sampled only to tighten the box, so that most stimuli can pass it by.
-    const worthSampling = length <= LONGEST || (!this.tight && height <= LONGEST && length > 4 * LONGEST);
-    if ((worthSampling && this.sample(density)) || this.depth > DEEPEST || Number.isNaN(length)) return [];
-    const count = length > 2 * LONGEST && length < 3 * LONGEST ? 3 : 2;
-    return this.cut(count === 2 ? [(from + to) / 2] : [(2 * from + to) / 3, (from + 2 * to) / 3]);
+    const sampled = !(length > 1) || depth >= DEEPEST || (!this.tight && height <= 1 && length > MOST_PARTS);
+    if (sampled && (this.sample(integrand) || depth >= DEEPEST)) return WHOLE;
+    const count = length > 2 && length < 3 ? 3 : 2;
+    return this.cutAt(from + (to - from) / count);
   }
 
-  private cut(parameters: number[]): Panel[] {
-    const { curve, depth } = this;
-    const parts: Panel[] = [];
-    let start = this.start;
-    for (const parameter of parameters) {
-      const end = pointOn(curve, parameter, (start.x + this.end.x) / 2);
-      parts.push(new Panel(curve, start, end, depth + 1));
-      start = end;
-    }
-    parts.push(new Panel(curve, start, this.end, depth + 1));
-    return parts;
+  private cutAt(parameter: number): Panel[] {
+    const { curve, start, end } = this;
+    const middle = pointOn(curve, parameter, (start.x + end.x) / 2);
+    return [new Panel(curve, start, middle, this.depth + 1), new Panel(curve, middle, end, this.depth + 1)];
   }
 
   /** Places the nodes, and tells whether they resolve the curve. */
-  private sample(density: boolean): boolean {
+  private sample({ density, longest, roughest, slip }: Integrand): boolean {
     const { curve, start, end } = this;
     const half = (end.parameter - start.parameter) / 2;
     const xs = blank();
@@ -139,10 +160,11 @@ class Panel implements Box {
     let even = 0;
     let odd = 0;
     let fastest = 0;
-    let travel = 0;
+    let missed = end.x - start.x;
     let least = Math.min(start.x, end.x);
     let most = Math.max(start.x, end.x);
     let guess = start.x;
+    let slope = 0;
     for (let i = 0; i < ORDER; i++) {
       curve.move(start.parameter + half * (1 + NODES[i]), guess);
       const { x, dx, dy } = curve;
@@ -151,79 +173,92 @@ class Panel implements Box {
       weights[i] = WEIGHTS[i] * half * dy * (density ? curve.drift : 1);
       even += TAIL_EVEN[i] * x;
       odd += TAIL_ODD[i] * x;
-      travel += WEIGHTS[i] * half * dx;
-      fastest = Math.max(fastest, dx * dx + dy * dy);
-      least = Math.min(least, x);
-      most = Math.max(most, x);
-      if (i + 1 < ORDER) guess = x + dx * half * (NODES[i + 1] - NODES[i]);
+      missed -= WEIGHTS[i] * half * dx;
+      if (dx * dx + dy * dy > fastest) fastest = dx * dx + dy * dy;
+      if (x < least) least = x;
+      if (x > most) most = x;
+      if (i + 1 < ORDER) guess = x + (i > 0 ? 1.5 * dx - 0.5 * slope : dx) * half * (NODES[i + 1] - NODES[i]);
+      slope = dx;
     }
     this.xs = xs;
     this.ys = ys;
     this.weights = weights;
     const roughness = Math.abs(even) + Math.abs(odd);
-    const slip = Math.abs(travel - (end.x - start.x));
-    const margin = 0.05 * (most - least) + 4 * roughness + slip;
+    const margin = 0.05 * (most - least) + 4 * roughness + Math.abs(missed);
     this.left = Math.max(this.left, least - margin);
     this.right = Math.min(this.right, most + margin);
-    return !(2 * half * Math.sqrt(fastest) > 1.4 * LONGEST || roughness > ROUGHEST || slip > TOLERANCE);
+    return !(2 * half * Math.sqrt(fastest) > 1.4 * longest || roughness > roughest || Math.abs(missed) > slip);
   }
 
-  integrate(meanX: Mean, meanY: Mean, density: boolean): number {
-    const row = this.rows[meanX.id] ?? this.row(meanX, density);
-    const column = this.columns[meanY.id] ?? this.column(meanY);
+  /** Keeps each factor for the next stimulus that shares the mean. */
+  probability(meanX: Mean, meanY: Mean): number {
+    const { xs, ys, weights } = this;
+    this.rows ??= new Array(32);
+    this.columns ??= new Array(32);
+    let row = this.rows[meanX.id];
+    let column = this.columns[meanY.id];
+    if (row === undefined) {
+      this.rows[meanX.id] = row = blank();
+      for (let i = 0; i < ORDER; i++) row[i] = fastNormalCdf(xs[i] - meanX.at);
+    }
+    if (column === undefined) {
+      this.columns[meanY.id] = column = blank();
+      for (let i = 0; i < ORDER; i++) column[i] = weights[i] * fastNormalPdf(ys[i] - meanY.at);
+    }
     let total = 0;
     for (let i = 0; i < ORDER; i++) total += row[i] * column[i];
     return total;
   }
 
-  private row({ at, id }: Mean, density: boolean): number[] {
-    const { xs } = this;
-    const row = blank();
-    if (density) for (let i = 0; i < ORDER; i++) row[i] = fastNormalPdf(xs[i] - at);
-    else for (let i = 0; i < ORDER; i++) row[i] = fastNormalCdf(xs[i] - at);
-    this.rows[id] = row;
-    return row;
-  }
-
-  private column({ at, id }: Mean): number[] {
-    const { ys, weights } = this;
-    const column = blank();
-    for (let i = 0; i < ORDER; i++) column[i] = weights[i] * fastNormalPdf(ys[i] - at);
-    this.columns[id] = column;
-    return column;
+  /** One look-up gives the product of both densities, which is cheaper than keeping them. */
+  density({ at: x }: Mean, { at: y }: Mean): number {
+    const { xs, ys, weights } = this;
+    let total = 0;
+    for (let i = 0; i < ORDER; i++)
+      total += weights[i] * planeDensity((xs[i] - x) * (xs[i] - x) + (ys[i] - y) * (ys[i] - y));
+    return total;
   }
 }
 
 export class Boundary {
   private readonly roots: Panel[];
 
-  /** Mass further than `reach` SDs from the mean is ignored. With `density`, gives the rate at which the moving edge sweeps mass. */
   constructor(
     private readonly arcs: readonly Arc[],
-    private readonly reach: number,
-    private readonly density = false,
+    private readonly integrand: Integrand,
   ) {
-    this.roots = arcs.map(({ curve, from, to }) => new Panel(curve, pointOn(curve, from), pointOn(curve, to), 0));
+    this.roots = arcs.map(
+      ({ curve, from, to }) => new Panel(curve, pointOn(curve, from, Number.NaN), pointOn(curve, to, Number.NaN)),
+    );
   }
 
   mass(meanX: Mean, meanY: Mean): number {
-    let total = 0;
-    for (let i = 0; i < this.roots.length; i++) total += this.arcs[i].sign * this.along(this.roots[i], meanX, meanY);
-    return total;
-  }
-
-  private along(panel: Panel, meanX: Mean, meanY: Mean): number {
-    const { reach, density } = this;
+    const { integrand, roots } = this;
+    const { reach, density } = integrand;
+    const x = meanX.at;
     const y = meanY.at;
-    if (panel.bottom > y + reach || panel.top < y - reach || panel.right < meanX.at - reach) return 0;
-    if (panel.left > meanX.at + reach) {
-      return density ? 0 : fastNormalCdf(panel.end.y - y) - fastNormalCdf(panel.start.y - y);
-    }
-    panel.parts ??= panel.open(density);
-    const { parts } = panel;
-    if (parts.length === 0) return panel.integrate(meanX, meanY, density);
     let total = 0;
-    for (let i = 0; i < parts.length; i++) total += this.along(parts[i], meanX, meanY);
+    for (let arc = 0; arc < roots.length; arc++) {
+      let sum = 0;
+      PENDING[0] = roots[arc];
+      for (let waiting = 1; waiting > 0; ) {
+        const panel = PENDING[--waiting];
+        const above = panel.bottom > y ? panel.bottom - y : panel.top < y ? y - panel.top : 0;
+        if (above > reach) continue;
+        const beside = panel.left > x ? panel.left - x : panel.right < x ? x - panel.right : 0;
+        if (above * above + beside * beside > reach * reach) {
+          if (panel.left > x && !density) sum += fastNormalCdf(panel.end.y - y) - fastNormalCdf(panel.start.y - y);
+          continue;
+        }
+        panel.parts ??= panel.open(integrand);
+        if (panel.parts === WHOLE) sum += density ? panel.density(meanX, meanY) : panel.probability(meanX, meanY);
+        else {
+          PENDING[waiting++] = panel.parts[0];
+          PENDING[waiting++] = panel.parts[1];
+        }
+      }
+      total += this.arcs[arc].sign * sum;
+    }
     return total;
   }
 }

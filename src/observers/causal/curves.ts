@@ -2,24 +2,29 @@
 import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
 import type { Belief } from "./belief.ts";
 import type { Box, Curve } from "./boundary.ts";
+import { fastLogistic } from "./tables.ts";
 
 abstract class Cursor {
-  x = 0.5;
-  y = 0.5;
-  dx = 0.5;
-  dy = 0.5;
-  drift = 0.5;
-}
+  declare x: number;
+  declare y: number;
+  declare dx: number;
+  declare dy: number;
+  declare drift: number;
 
-/** Lines are nearly uniform in their parameter for this many SDs, and exponential beyond. */
-const LINE_SCALE = 20;
+  constructor() {
+    this.x = this.y = this.dx = this.dy = this.drift = Number.NaN;
+  }
+
+  /** For a parameter that is close to length: strides double, and so halve into panels of almost the longest size. */
+  stride(parameter: number, longest: number): number {
+    return Math.max(Math.abs(parameter), 0.99 * longest);
+  }
+}
 
 /** The line g = intercept + slope y, rising in y. */
 export class Line extends Cursor implements Curve {
-  private readonly x0: number;
-  private readonly y0: number;
-  private readonly runX: number;
-  private readonly runY: number;
+  declare private readonly x0: number;
+  declare private readonly y0: number;
 
   constructor(
     private readonly belief: Belief,
@@ -28,24 +33,19 @@ export class Line extends Cursor implements Curve {
   ) {
     super();
     const tilt = (slope * belief.sdY) / belief.sdG;
-    this.runY = LINE_SCALE / Math.sqrt(1 + tilt * tilt);
-    this.runX = tilt * this.runY;
+    this.dy = 1 / Math.sqrt(1 + tilt * tilt);
+    this.dx = tilt * this.dy;
     this.x0 = intercept / belief.sdG / (1 + tilt * tilt);
     this.y0 = -tilt * this.x0;
   }
 
   parameterAt(y: number): number {
-    return Math.asinh((y / this.belief.sdY - this.y0) / this.runY);
+    return (y / this.belief.sdY - this.y0) / this.dy;
   }
 
   move(parameter: number): void {
-    const grow = Math.exp(parameter);
-    const sinh = (grow - 1 / grow) / 2;
-    const cosh = (grow + 1 / grow) / 2;
-    this.x = this.runX === 0 ? this.x0 : this.x0 + this.runX * sinh;
-    this.y = this.y0 + this.runY * sinh;
-    this.dx = this.runX * cosh;
-    this.dy = this.runY * cosh;
+    this.x = this.dx === 0 ? this.x0 : this.x0 + this.dx * parameter;
+    this.y = this.y0 + this.dy * parameter;
   }
 
   enclose(): boolean {
@@ -72,12 +72,12 @@ const LEAST_ODDS = 1e-14;
 /** One branch of the hyperbola on which a common source is as likely as not, with that source to its left. */
 export class Hyperbola extends Cursor implements Curve {
   /** Each coordinate is `up exp(parameter) + down exp(-parameter)`. */
-  private readonly upX: number;
-  private readonly downX: number;
-  private readonly upY: number;
-  private readonly downY: number;
+  declare private readonly upX: number;
+  declare private readonly downX: number;
+  declare private readonly upY: number;
+  declare private readonly downY: number;
   /** Where x turns back, if `y` does not. */
-  private readonly turn: number;
+  declare private readonly turn: number;
 
   constructor(
     private readonly belief: Belief,
@@ -104,6 +104,10 @@ export class Hyperbola extends Cursor implements Curve {
     this.dy = this.upY * grow - this.downY * fade;
   }
 
+  override stride(): number {
+    return 2;
+  }
+
   enclose(box: Box, from: number, to: number): boolean {
     if (Number.isNaN(this.turn)) return true;
     if (from < this.turn && this.turn < to) {
@@ -127,25 +131,29 @@ export class Hyperbola extends Cursor implements Curve {
 }
 
 /** Newton's method stops at a step this small, in SDs; the error left is about its square. */
-const LAST_STEP = 1e-5;
+const LAST_STEP = 1e-4;
 const MOST_STEPS = 100;
+/** One over the square of the distance, in SDs, over which a level curve's parameter eases from its length into y. */
+const EASING = 1 / 64;
 
 /**
  * Where the posterior's mean or median equals `level`. At each y it rises strictly with g, so there is one such point,
  * and it lies between g = level and f = level.
  */
 export class LevelCurve extends Cursor implements Curve {
-  private readonly scale: number;
+  declare private readonly level: number;
+  declare private readonly slowing: number;
+  declare private readonly perSdG: number;
   private readonly median: boolean;
-  private readonly perA: number;
-  private readonly perB: number;
-  private readonly perSeparateSd: number;
-  private readonly perCommonSd: number;
-  private readonly lastStep: number;
+  declare private readonly perA: number;
+  declare private readonly perB: number;
+  declare private readonly perSeparateSd: number;
+  declare private readonly perCommonSd: number;
+  declare private readonly lastStep: number;
 
   constructor(
     private readonly belief: Belief,
-    private readonly level: number,
+    level: number,
   ) {
     super();
     const { A, B, v, k, rest, sdG, sdY } = belief;
@@ -156,25 +164,28 @@ export class LevelCurve extends Cursor implements Curve {
     this.perCommonSd = 1 / Math.sqrt(v * rest);
     this.lastStep = LAST_STEP * Math.min(sdG, Math.sqrt(A));
     // The curve is steepest where it passes through no conflict, so its parameter is finest there.
-    const separate = 1 / (1 + Math.exp(belief.logOdds(level, level)));
-    this.scale = Math.min(4 * (rest + k * separate) * Math.sqrt(A), 8 * sdY);
+    const pull = k * fastLogistic(belief.logOdds(level, level));
+    const slope = ((pull / Math.max(1 - pull, rest)) * sdY) / sdG;
+    this.slowing = 1 - 1 / Math.sqrt(1 + slope * slope);
+    this.level = level;
+    this.perSdG = 1 / sdG;
   }
 
   move(parameter: number, guess: number): void {
     const { k, rest, sdG, sdY } = this.belief;
-    const grow = Math.exp(parameter);
-    const offset = (this.scale * (grow - 1 / grow)) / 2;
+    const near = 1 / (1 + parameter * parameter * EASING);
+    const offset = sdY * parameter * (1 - this.slowing * near);
     const y = this.level + offset;
     this.y = y / sdY;
-    this.dy = (this.scale * (grow + 1 / grow)) / (2 * sdY);
+    this.dy = 1 - this.slowing * near * (2 * near - 1);
     if (Number.isFinite(offset)) this.solve(y, guess * sdG, this.level - (k / rest) * offset);
     else this.x = this.level / sdG;
   }
 
   /** Newton's method on g, falling back on bisection when a step leaves the bracket or gains too little. */
   private solve(y: number, guess: number, fusing: number): void {
-    const { level, perA, perB, perCommonSd, perSeparateSd } = this;
-    const { c, k, rest, sdG, sdY } = this.belief;
+    const { level, perA, perB, perCommonSd, perSeparateSd, perSdG } = this;
+    const { c, k, rest, sdY } = this.belief;
     const peak = c + 0.5 * y * y * perB;
     let low = Math.min(level, fusing);
     let high = Math.max(level, fusing);
@@ -182,7 +193,7 @@ export class LevelCurve extends Cursor implements Curve {
     let previous = Number.POSITIVE_INFINITY;
     for (let iteration = 0; ; iteration++) {
       const u = y - g;
-      const w = 1 / (1 + Math.exp(0.5 * u * u * perA - peak));
+      const w = fastLogistic(peak - 0.5 * u * u * perA);
       // Each hypothesis pulls the estimate towards its own: `common` and `separate` are the pulls, with their slopes.
       let common = g + k * u - level;
       let separate = g - level;
@@ -200,9 +211,9 @@ export class LevelCurve extends Cursor implements Curve {
       const step = -excess * perSlope;
       const size = Math.abs(step);
       if (size < this.lastStep || iteration === MOST_STEPS) {
-        this.x = (size < this.lastStep ? g + step : g) / sdG;
-        this.dx = (-(swing * (y * perB - u * perA) + k * commonSlope) * perSlope * this.dy * sdY) / sdG;
-        this.drift = ((commonSlope + separateSlope) * perSlope) / sdG;
+        this.x = (size < this.lastStep ? g + step : g) * perSdG;
+        this.dx = -(swing * (y * perB - u * perA) + k * commonSlope) * perSlope * this.dy * sdY * perSdG;
+        this.drift = (commonSlope + separateSlope) * perSlope * perSdG;
         return;
       }
       if (excess > 0) high = g;

@@ -5,6 +5,7 @@ import { type Bump, blurred } from "./blur.ts";
 import { Boundary, type Mean } from "./boundary.ts";
 import { DECISIVE } from "./matching.ts";
 import { belowRegion } from "./regions.ts";
+import { fastLogistic } from "./tables.ts";
 
 export type Density = (position: number) => number;
 
@@ -30,11 +31,11 @@ function logisticShare(peak: number, curvature: number, centre: number, reach: n
     }
     return total;
   }
-  const step = 1 / Math.sqrt(1 + 0.4 * slope * slope);
+  const step = 1 / Math.sqrt(0.7 + 0.25 * slope * slope);
   const half = Math.sqrt((peak + DECISIVE) / curvature);
   const last = Math.min(reach, centre + half);
   for (let z = step * Math.ceil(Math.max(-reach, centre - half) / step); z <= last; z += step) {
-    total += fastNormalPdf(z) / (1 + Math.exp(curvature * (z - centre) * (z - centre) - peak));
+    total += fastNormalPdf(z) * fastLogistic(peak - curvature * (z - centre) * (z - centre));
   }
   return step * total;
 }
@@ -122,7 +123,13 @@ export class Pointing {
   private level(t: number): Boundary {
     let boundary = this.levels.get(t);
     if (!boundary) {
-      boundary = new Boundary(belowRegion(this.belief, t), this.reach, true);
+      boundary = new Boundary(belowRegion(this.belief, t), {
+        density: true,
+        reach: this.reach,
+        longest: 10,
+        roughest: 2e-2,
+        slip: 3e-4,
+      });
       this.levels.set(t, boundary);
     }
     return boundary;

@@ -33,7 +33,7 @@ export class Reporter {
   private readonly meansY = new Map<number, Mean>();
   private readonly events: Event[] = [];
   private common: Event | undefined = undefined;
-  private right: Event | undefined = undefined;
+  private readonly sides: Event[] = [];
   private pointing: Pointing | undefined = undefined;
   private readonly reach: number;
 
@@ -41,7 +41,7 @@ export class Reporter {
     private readonly belief: Belief,
     private readonly responding: Responding,
   ) {
-    this.reach = responding.lapse > 1e-5 ? 5.5 : 8;
+    this.reach = responding.lapse > 1e-5 ? 5.3 : 8;
   }
 
   private meanX(own: number): Mean {
@@ -61,16 +61,20 @@ export class Reporter {
     return belief.strategy === "fusion" ? { mean: priorMean + belief.fused(g, other), sd: belief.sdF } : undefined;
   }
 
-  unity(own: number, other: number): Prediction {
+  /** `side` is -1 to reflect the stimulus in the prior's mean, which lets mirror images share their work. */
+  unity(own: number, other: number, side: number): Prediction {
     this.common ??= commonEvent(this.belief, this.reach);
-    return choice(this.common.mass(this.meanX(own), this.meanY(other)), this.responding);
+    return choice(this.common.mass(this.meanX(side * own), this.meanY(side * other)), this.responding);
   }
 
-  leftRight(own: number, other: number): Prediction {
+  leftRight(own: number, other: number, side: number): Prediction {
     const normal = this.normal(own, other);
     if (normal) return choice(normalCdf(normal.mean / normal.sd), this.responding);
-    this.right ??= belowEvent(this.belief, -this.responding.priorMean, this.reach);
-    return choice(1 - this.right.mass(this.meanX(own), this.meanY(other)), this.responding);
+    const { priorMean } = this.responding;
+    const index = side < 0 && priorMean !== 0 ? 1 : 0;
+    this.sides[index] ??= belowEvent(this.belief, -side * priorMean, this.reach);
+    const below = this.sides[index].mass(this.meanX(side * own), this.meanY(side * other));
+    return choice(side < 0 ? below : 1 - below, this.responding);
   }
 
   buttons(own: number, other: number): Prediction {
