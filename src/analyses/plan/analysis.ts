@@ -112,8 +112,7 @@ export const analysis = defineAnalysis({
     if (options.pilot === undefined && options.pilotGroup.length > 0) {
       throw new InputError("--pilot-group goes with --pilot. Name the pilot's results.json, or drop it.");
     }
-    const pilot =
-      options.pilot === undefined ? undefined : readPilot(await host.readFile(options.pilot), options.pilotGroup);
+    const pilot = options.pilot === undefined ? undefined : await readPilot(options.pilot, options.pilotGroup, host);
     const population = populationOf(options, pilot?.population);
     const sweep = sweepOf(options, population);
     const tasks = batchesOf(

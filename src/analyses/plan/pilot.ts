@@ -5,7 +5,8 @@ import { isCase } from "../../model/design.ts";
 import { Z_95 } from "../../numeric/normal.ts";
 import { InputError } from "../../support/errors.ts";
 import { formatCount, formatGroup, formatNumber } from "../../support/format.ts";
-import type { Estimate, InputFile, Warning } from "../../support/result.ts";
+import type { Estimate, Warning } from "../../support/result.ts";
+import type { Host } from "../analysis.ts";
 import type { AnalyzeResult } from "../analyze/result.ts";
 import { splitAssignment } from "../options.ts";
 import { readEarlierResult } from "./earlier-result.ts";
@@ -57,9 +58,13 @@ function uncertaintyWarning(sigmas: Estimate[][], spreadKnown: boolean): Warning
 }
 
 /** What a result of `cuekit analyze` says about the population. */
-export function readPilot(file: InputFile, wanted: string[]): { population: Partial<Population>; warnings: Warning[] } {
-  const result = readEarlierResult<AnalyzeResult>(file, "analyze", ["groups", "observers"]);
-  const { cues, group, sigma: groupSigma } = pickGroup(result, wanted, file.name);
+export async function readPilot(
+  file: string,
+  wanted: string[],
+  host: Host,
+): Promise<{ population: Partial<Population>; warnings: Warning[] }> {
+  const result = await readEarlierResult<AnalyzeResult>(file, "analyze", host);
+  const { cues, group, sigma: groupSigma } = pickGroup(result, wanted, file);
   const members = result.observers.filter((each) => JSON.stringify(each.group) === JSON.stringify(group));
   const { response } = result.design;
   // An estimate's scatter holds motor noise and compression, which the simulated subjects add for themselves.
@@ -70,7 +75,7 @@ export function readPilot(file: InputFile, wanted: string[]): { population: Part
     const logs = own.flatMap((each) => (each[i].estimate ? Math.log(each[i].estimate) : []));
     const sigma = (response === "choice" && groupSigma[cue].estimate) || Math.exp(mean(logs) ?? Number.NaN);
     if (sigma > 0) return sigma;
-    throw new InputError(`${file.name} has no sigma for ${cue}. Drop --pilot and give --sigmas.`);
+    throw new InputError(`${file} has no sigma for ${cue}. Drop --pilot and give --sigmas.`);
   });
   const gain = median(members, ({ weightSum }) => weightSum?.estimate) ?? 1;
   const { motorSd } = result.options;

@@ -1,14 +1,10 @@
 import type { Finding, Presentation, ResultTable } from "../../figures/presentation.ts";
 import type { CueRule } from "../../observers/cue-rules.ts";
 import { formatCount, formatNumber } from "../../support/format.ts";
-import type { Estimate } from "../../support/result.ts";
 import { planFigures } from "./figures.ts";
+import { formatRate, formatShare } from "./percent.ts";
 import type { DesignRates, PlanResult, Recommendation } from "./result.ts";
 import { FALSE_OUTCOME, soughtOutcome } from "./result.ts";
-
-const percent = (share: number | null): string => (share === null ? "–" : `${Number((100 * share).toFixed(1))}%`);
-const rate = ({ estimate, lower, upper }: Estimate): string =>
-  `${percent(estimate)} [${percent(lower)}, ${percent(upper)}]`;
 
 /** More recommendations than this are left to their table. */
 const MOST_FINDINGS = 4;
@@ -18,7 +14,7 @@ function ruleFinding({ rule, subjects, trials, rates }: DesignRates): Finding {
     outcome === soughtOutcome(rule) ? " (power)" : outcome === FALSE_OUTCOME[rule] ? " (false positives)" : "";
   return {
     heading: `Rule ${rule}; ${formatCount(subjects, "subject")}, ${trials} trials per function`,
-    text: `The cues together beat the best cue in ${rate(rates.beatsBestCue)} of studies${role("beatsBestCue")}. Optimality is rejected in ${rate(rates.optimalRejected)}${role("optimalRejected")}.`,
+    text: `The cues together beat the best cue in ${formatRate(rates.beatsBestCue)} of studies${role("beatsBestCue")}. Optimality is rejected in ${formatRate(rates.optimalRejected)}${role("optimalRejected")}.`,
   };
 }
 
@@ -28,8 +24,8 @@ function recommendationFinding(chosen: Recommendation, { options, recommendation
   const powers = Object.entries(chosen.power)
     .map(([rule, power]) =>
       rule === "optimal"
-        ? `${rate(power)} to show that optimal observers beat their best cue`
-        : `${rate(power)} to reject optimality under the rule ${rule}`,
+        ? `${formatRate(power)} to show that optimal observers beat their best cue`
+        : `${formatRate(power)} to reject optimality under the rule ${rule}`,
     )
     .join(", and ");
   const likely = Object.values(chosen.power).every(({ estimate }) => (estimate ?? 0) >= options.power);
@@ -39,7 +35,7 @@ function recommendationFinding(chosen: Recommendation, { options, recommendation
   const place =
     recommendations.length > 1 ? `, at ratio ${formatNumber(ratio)} and conflict ${formatNumber(conflict)}` : "";
   return {
-    heading: `Smallest design for ${percent(options.power)} power${place}`,
+    heading: `Smallest design for ${formatShare(options.power)} power${place}`,
     text: chosen.reached
       ? `${size}. Its power is ${powers}.`
       : `None of those tried is sure to reach it. The best is ${size}, whose power is ${powers}. ${remedy}`,

@@ -1,0 +1,154 @@
+/** What differs between the families of observer: the default design, and how the stimuli are found in a table. */
+import { deviation, extent, mean } from "d3-array";
+import { CellsBuilder } from "../../data/cells.ts";
+import { keepTrials, numberColumn, type Table } from "../../data/table.ts";
+import { conflictStimuli } from "../../inference/combination/rehearse.ts";
+import { conflictDesign } from "../../inference/planning/cohort.ts";
+import { linspace } from "../../numeric/elementary.ts";
+import type { Asymptotes } from "../../observers/psychometric.ts";
+import { InputError } from "../../support/errors.ts";
+import type { Warning } from "../../support/result.ts";
+import { readCueColumns } from "../analyze/layout.ts";
+import type { AnalyzeOptions } from "../analyze/options.ts";
+import { USUAL } from "../plan/options.ts";
+import { addressOf, cueRuleNamed } from "./built-in.ts";
+import { gridLayout, type Layout, tidy } from "./grid.ts";
+import type { SimulationOptions } from "./options.ts";
+
+export type Family = "cue rule" | "psychometric" | "causal" | "own";
+
+export const USUAL_TRIALS = 180;
+const USUAL_REPEATS = 20;
+const CAUSAL_GRIDS = { buttons: "1,2,3,4", other: "-20:20:5" };
+
+export const isModule = (name: string): boolean => /[\\/]|\.[cm]?[jt]s$/.test(name);
+
+/** A user's module may join any family, if it takes the same stimulus. */
+export function familyOf(models: readonly string[]): Family {
+  const named = models.filter((name) => !isModule(name));
+  const families = named.map((name) =>
+    cueRuleNamed(name) ? "cue rule" : /^psychometric$/i.test(name) ? "psychometric" : "causal",
+  );
+  const other = families.findIndex((family) => family !== families[0]);
+  if (other < 0) return families[0] ?? "own";
+  throw new InputError(
+    `The models ${named[0]} and ${named[other]} do not take the same stimuli. Compare one kind at a time.`,
+  );
+}
+
+function cueRuleLayout(options: SimulationOptions, medians: ReadonlyMap<string, number>): Layout {
+  const { trials = USUAL_TRIALS, levels = USUAL.levels, reach = USUAL.reach } = options;
+  const conflict = Number(options.conflict ?? USUAL.conflict);
+  if (!(conflict >= 0 && Number.isFinite(conflict))) {
+    throw new InputError(`--conflict cannot be "${options.conflict}". Give its size in mean sigmas, such as 1.`);
+  }
+  const columns = options.cues ?? [];
+  const sigmas = columns.map((_, cue) => medians.get(`sigma${cue + 1}`) ?? 1);
+  const stimuli = conflictStimuli(conflictDesign(sigmas, { trials, levels, reach, conflict })).flat();
+  return { columns, stimuli: stimuli.map(({ values, count }) => ({ values: values.map(tidy), count })) };
+}
+
+function curveLayout(options: SimulationOptions, medians: ReadonlyMap<string, number>): Layout {
+  const { trials = USUAL_TRIALS, levels = USUAL.levels, reach = USUAL.reach, level = "level" } = options;
+  const [pse = 0, sigma = 1] = [medians.get("pse"), medians.get("sigma")];
+  const design = { cues: [level], levels: linspace(-reach * sigma, reach * sigma, levels), conflicts: [], trials };
+  // A Weibull's levels must stay above zero, so they are even on a log axis.
+  const place = (offset: number): number =>
+    options.sigmoid === "weibull" ? pse * Math.exp(offset / pse) : pse + offset;
+  const [stimuli] = conflictStimuli(design);
+  return {
+    columns: [level],
+    stimuli: stimuli.map(({ values, count }) => ({ values: [tidy(place(values[0]))], count })),
+  };
+}
+
+/** The design that the flags give. */
+export function layoutOf(family: Family, options: SimulationOptions, medians: ReadonlyMap<string, number>): Layout {
+  const { grid, repeats = USUAL_REPEATS, cues, task, buttons } = options;
+  if (grid.length > 0) return gridLayout(grid, repeats);
+  if (family === "cue rule") return cueRuleLayout(options, medians);
+  if (family === "psychometric") return curveLayout(options, medians);
+  if (family === "own" || !cues) {
+    throw new InputError(
+      "Give the design: a trial file to copy, or the values of each stimulus as in --grid level=-2:2:9.",
+    );
+  }
+  const values = buttons?.join() ?? CAUSAL_GRIDS[task === "buttons" ? task : "other"];
+  return gridLayout(
+    cues.map((cue) => `${cue}=${values}${task === "unity" ? "" : ",none"}`),
+    repeats,
+  );
+}
+
+/** A table whose stimuli the family's observers can read, and those observers' addresses. */
+export interface Reading {
+  table: Table;
+  /** By stimulus field, its column. */
+  stimulus: Record<string, string>;
+  address(model: string): string;
+  cues?: string[];
+  /** Biases as wide as their plausible range would act as large conflicts, and flatter the design. */
+  biasSd?: number;
+  warnings: Warning[];
+}
+
+/** Marks a column that is worked out here, and not written to the simulated table. */
+export const DERIVED = "\u0001";
+
+function withColumn(table: Table, name: string, values: Float64Array): Table {
+  const builder = new CellsBuilder(true);
+  for (const [row, value] of values.entries()) builder.setValue(row, value);
+  // The last column must stay the one that names the file.
+  return { ...table, columns: [name, ...table.columns], cells: [builder.finish(table.rowCount), ...table.cells] };
+}
+
+function readCueRules(whole: Table, options: SimulationOptions): Reading {
+  const conflict = options.files.length > 0 ? options.conflict : undefined;
+  const { table, cues, values, warnings } = readCueColumns(whole, {
+    ...options,
+    conflict,
+  } as unknown as AnalyzeOptions);
+  const levels = values[0].map((_, row) => mean(values, (column) => column[row]) ?? Number.NaN);
+  const [centre, spread] = [mean(levels) ?? 0, deviation(levels) ?? 0];
+  if (!(spread > 0)) throw new InputError(`${table.source}: the cues' level never changes. Vary it.`);
+  const response = options.estimates ? "estimate" : "choice";
+  const fields = values.map((_, cue) => `cue${cue + 1}`);
+  // Where the levels lie about zero, so does the point of equality, however unevenly they were sampled.
+  const settings = {
+    cues: cues.length,
+    response,
+    centre: Math.abs(centre) < spread / 2 ? 0 : tidy(centre),
+    spread,
+  } as const;
+  return {
+    table: values.reduce((grown, column, cue) => withColumn(grown, DERIVED + fields[cue], column), table),
+    stimulus: Object.fromEntries(fields.map((field) => [field, DERIVED + field])),
+    address(model) {
+      const rule = cueRuleNamed(model);
+      return rule ? addressOf({ rule, options: settings }) : model;
+    },
+    cues,
+    biasSd: spread / 10,
+    warnings,
+  };
+}
+
+function readCurve(whole: Table, { level = "level", sigmoid, asymptotes }: SimulationOptions): Reading {
+  const table = keepTrials(whole, [level]);
+  const levels = numberColumn(table, level);
+  const [lowest = 0, highest = 0] = extent(sigmoid === "weibull" ? levels.filter((value) => value > 0) : levels);
+  if (lowest === highest) throw new InputError(`${table.source}: "${level}" has fewer than two levels. Vary it.`);
+  const curve = { sigmoid, asymptotes: asymptotes?.toLowerCase() as Asymptotes, range: [lowest, highest] as const };
+  return {
+    table,
+    stimulus: { level },
+    address: (model) => (isModule(model) ? model : addressOf({ curve })),
+    warnings: [],
+  };
+}
+
+export function readFamily(family: Family, table: Table, options: SimulationOptions): Reading {
+  if (family === "cue rule") return readCueRules(table, options);
+  if (family === "psychometric") return readCurve(table, options);
+  return { table, stimulus: {}, address: (model) => model, warnings: [] };
+}
