@@ -4,10 +4,8 @@ import { encodePng } from "../../data/images/png.ts";
 import { decodeDisparityTruth } from "../../data/images/truth.ts";
 import { rampBytes } from "../../figures/ramp.ts";
 import { InputError } from "../../support/errors.ts";
-import type { Warning } from "../../support/result.ts";
-import { confidenceWarnings } from "../../vision/dense/confidence.ts";
-import { type Band, joinBands, matchBand, planDisparity } from "../../vision/dense/disparity.ts";
-import type { DisparityRange } from "../../vision/dense/stereo-candidates.ts";
+import { type DisparityPlan, disparityWarnings, planDisparity } from "../../vision/dense/disparity.ts";
+import { type Band, joinBands, matchBand } from "../../vision/dense/stereo-bands.ts";
 import { defineAnalysis, type Job } from "../analysis.ts";
 import {
   attachment,
@@ -42,10 +40,7 @@ const options = z.strictObject({
   ...commonOptions,
 });
 
-interface Shared extends MapContext {
-  range: DisparityRange;
-  warnings: Warning[];
-}
+type Shared = MapContext & DisparityPlan;
 
 /** Computes a dense disparity map, with a confidence for each pixel, from a rectified stereo pair. */
 export const analysis = defineAnalysis({
@@ -62,10 +57,10 @@ export const analysis = defineAnalysis({
     const images = await readPair([left, right], host);
     const known = name ? decodeDisparityTruth(await host.readFile(name), truthScale) : undefined;
     const truth = await checkTruth([left, images[0]], name && known ? [name, [known]] : undefined, mask, host);
-    const { range, bands, warnings } = planDisparity(images, given, [left, right]);
+    const { bands, ...plan } = planDisparity(images, given, [left, right]);
     return {
       tasks: bands.map((input, index) => ({ key: `band-${index + 1}`, input })),
-      shared: { range, warnings, truth, image: imagePreview(images[0]) },
+      shared: { ...plan, truth, image: imagePreview(images[0]) },
       light: bands.length === 1,
     };
   },
@@ -78,7 +73,7 @@ export const analysis = defineAnalysis({
     return {
       ...shared.range,
       found: [farthest, nearest],
-      warnings: [...shared.warnings, ...confidenceWarnings(confidence), ...warnings],
+      warnings: [...disparityWarnings(shared, confidence), ...warnings],
       ...summary,
       attachments: [
         attachment("disparity.pfm", "map", () => encodePfm(disparity)),

@@ -12,11 +12,11 @@ interface Smoothness {
   jumpAtEdge: number;
 }
 
-const ALONG_ROWS: Smoothness = { step: 5, jump: 5, jumpAtEdge: 1 };
+const ALONG_ROWS: Smoothness = { step: 5.5, jump: 6, jumpAtEdge: -1.5 };
 /** Stiffer against jumps, because the evidence here is that of whole rows. */
-const ALONG_COLUMNS: Smoothness = { step: 4, jump: 12, jumpAtEdge: 5 };
+const ALONG_COLUMNS: Smoothness = { step: 4.5, jump: 14, jumpAtEdge: 2.5 };
 /** In standardised grey levels. */
-const EDGE_CONTRAST = 15;
+const EDGE_CONTRAST = 12;
 const STRONGEST_EDGE = 127;
 
 /** Rows are finished in blocks, each hearing from `LOOK_AHEAD` rows below it, so memory does not grow with height. */

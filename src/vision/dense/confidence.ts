@@ -1,42 +1,64 @@
+import { logistic } from "../../numeric/elementary.ts";
 import type { Warning } from "../../support/result.ts";
 import { createGreyImage, type GreyImage } from "../image.ts";
-import { filter, type Taps } from "./filters.ts";
+import { boxMean } from "./filters.ts";
 
-const BOX: Taps = [1 / 3, 1 / 3, 1 / 3];
-/** Keeps the odds of agreement finite. */
-const DOUBT = 0.02;
+/** Half-widths in pixels of the squares over which the signs of trouble are averaged. */
+const NEAR = 2;
+const WIDE = 6;
+/** Keeps the logarithm of the doubt finite. */
+const LEAST_DOUBT = 0.005;
+/** Any change between neighbours above this many pixels is simply an edge. */
+const ROUGHEST = 2;
+/** A logistic regression on the signs of trouble, fitted to photographs with ground truth. */
+const LOG_ODDS = { intercept: 2.87, logDoubt: -0.48, cost: -0.73, rootRoughness: -2.28, unseen: -2.99 };
 
-/** Coefficients of a logistic regression, fitted to pairs with ground truth. */
-export interface Calibration {
-  intercept: number;
-  /** On the log odds of agreement. */
-  agreement: number;
-  /** On the mean cost of nearby matches, in nats. */
-  cost: number;
+/** For each pixel, what bears on whether its displacement is right. */
+export interface Signs {
+  /** The posterior probability of some other displacement. */
+  doubt: Float32Array;
+  /** Minus the log likelihood of the match. */
+  cost: Float32Array;
+  /** 1 if the partner lies outside the other image. */
+  unseen: Uint8Array;
+}
+
+function roughnessOf(planes: readonly GreyImage[]): Float32Array {
+  const { width, height } = planes[0];
+  const roughness = new Float32Array(width * height);
+  for (const { data } of planes) {
+    for (let y = 0, at = 0; y < height; y++) {
+      const down = y < height - 1 ? width : 0;
+      for (let x = 0; x < width; x++, at++) {
+        const change = Math.abs(data[x < width - 1 ? at + 1 : at] - data[at]) + Math.abs(data[at + down] - data[at]);
+        roughness[at] = Math.min(roughness[at] + change, ROUGHEST);
+      }
+    }
+  }
+  return roughness;
 }
 
 /**
  * The probability that an estimate is within a pixel of the truth. The posterior alone overstates it, because
  * neighbouring likelihoods share pixels and because it only compares matches with each other: the best of a bad lot
- * still gets a probability near 1. So it is recalibrated, together with how well the matches fit.
+ * still gets a probability near 1. So it is recalibrated, together with how well the matches fit and the map's edges.
  */
-export function confidenceOf(agreement: GreyImage, cost: GreyImage, calibration: Calibration): GreyImage {
-  const nearby = filter(filter(cost, BOX, BOX), BOX, BOX).data;
-  const byAgreement = Float64Array.from({ length: 257 }, (_, step) => {
-    const odds = (step / 256 + DOUBT) / (1 - step / 256 + DOUBT);
-    return calibration.intercept + calibration.agreement * Math.log(odds);
-  });
-  const confidence = createGreyImage(cost.width, cost.height);
-  for (let at = 0; at < nearby.length; at++) {
-    const logOdds = byAgreement[(256 * agreement.data[at] + 0.5) | 0] + calibration.cost * nearby[at];
-    confidence.data[at] = 1 / (1 + Math.exp(-logOdds));
+export function confidenceOf(planes: readonly GreyImage[], signs: Signs): GreyImage {
+  const { width, height } = planes[0];
+  const doubt = boxMean({ width, height, data: signs.doubt }, WIDE);
+  const cost = boxMean({ width, height, data: signs.cost }, NEAR);
+  const roughness = boxMean({ width, height, data: roughnessOf(planes) }, NEAR);
+  const confidence = createGreyImage(width, height);
+  for (let at = 0; at < doubt.length; at++) {
+    const logOdds =
+      LOG_ODDS.intercept +
+      LOG_ODDS.logDoubt * Math.log(doubt[at] + LEAST_DOUBT) +
+      LOG_ODDS.cost * cost[at] +
+      LOG_ODDS.rootRoughness * Math.sqrt(Math.abs(roughness[at])) +
+      LOG_ODDS.unseen * signs.unseen[at];
+    confidence.data[at] = logistic(logOdds);
   }
   return confidence;
-}
-
-/** The values of the pixels whose confidence is over `least`, in ascending order. */
-export function confidentValues(map: GreyImage, confidence: GreyImage, least = 0.9): Float32Array {
-  return map.data.filter((_, at) => confidence.data[at] > least).sort();
 }
 
 export function meanOf({ data }: GreyImage): number {

@@ -52,6 +52,27 @@ function filterRow(
   }
 }
 
+/** The mean over the square that reaches `reach` pixels each way, by running sums; edge pixels are repeated. */
+export function boxMean({ width, height, data }: GreyImage, reach: number): Float32Array {
+  const means = new Float32Array(data.length);
+  const columns = new Float64Array(width);
+  const share = 1 / (2 * reach + 1) ** 2;
+  for (let y = -reach - 1; y < reach; y++)
+    for (let x = 0, row = clamp(y, 0, height - 1) * width; x < width; x++) columns[x] += data[row + x];
+  for (let y = 0; y < height; y++) {
+    const entering = Math.min(y + reach, height - 1) * width;
+    const leaving = Math.max(y - reach - 1, 0) * width;
+    for (let x = 0; x < width; x++) columns[x] += data[entering + x] - data[leaving + x];
+    let sum = 0;
+    for (let x = -reach - 1; x < reach; x++) sum += columns[clamp(x, 0, width - 1)];
+    for (let x = 0; x < width; x++) {
+      sum += columns[Math.min(x + reach, width - 1)] - columns[Math.max(x - reach - 1, 0)];
+      means[y * width + x] = share * sum;
+    }
+  }
+  return means;
+}
+
 /** Half the size, after a blur that keeps fine texture from aliasing. */
 export function halve(image: GreyImage): GreyImage {
   return shrinkImage(filter(image, BINOMIAL, BINOMIAL), 2);

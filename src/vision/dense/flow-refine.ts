@@ -10,13 +10,15 @@ const ROUNDS = 4;
 const SWEEPS = 8;
 const OVER_RELAXATION = 1.7;
 /** The weight of the prior against the likelihood, and the share of it that is left across a strong edge. */
-const SMOOTHNESS = 2;
-const SHARE_AT_EDGE = 0.1;
+const SMOOTHNESS = 1.3;
+const SHARE_AT_EDGE = 0.2;
+/** Smaller copies have less noise and finer structure, so their prior is weaker. */
+const COARSE_SMOOTHNESS = 0.25;
 const EDGE_CONTRAST = 10;
 /** Residuals are divided by the local slope, to put them in pixels; this is the squared slope that noise alone gives. */
 const SLOPE_NOISE = 2;
 /** Sizes in pixels below which the penalties are quadratic. */
-const RESIDUAL_CORE = 0.1;
+const RESIDUAL_CORE = 0.2;
 const CHANGE_CORE = 0.02;
 
 /** For each pixel, the likelihood's part of the normal equations: uu, uv, vv, and their two right-hand sides. */
@@ -50,14 +52,14 @@ function addLikelihood(system: Float32Array, own: GreyImage, other: GreyImage, {
 }
 
 /** The prior's weight between each pixel and the one `stride` after it; 0 where there is none. */
-function couplings(guide: GreyImage, { u, v }: Flow, stride: number): Float32Array {
+function couplings(guide: GreyImage, { u, v }: Flow, stride: number, smoothness: number): Float32Array {
   const weights = new Float32Array(guide.data.length);
   for (let at = 0; at + stride < weights.length; at++) {
     const edge = (guide.data[at + stride] - guide.data[at]) / EDGE_CONTRAST;
     const du = u.data[at + stride] - u.data[at];
     const dv = v.data[at + stride] - v.data[at];
     const share = SHARE_AT_EDGE + (1 - SHARE_AT_EDGE) / (1 + edge * edge);
-    weights[at] = (SMOOTHNESS * share) / Math.sqrt(du * du + dv * dv + CHANGE_CORE ** 2);
+    weights[at] = (smoothness * share) / Math.sqrt(du * du + dv * dv + CHANGE_CORE ** 2);
   }
   if (stride === 1) for (let at = guide.width - 1; at < weights.length; at += guide.width) weights[at] = 0;
   return weights;
@@ -91,7 +93,8 @@ function relax(system: Float32Array, across: Float32Array, down: Float32Array, f
 }
 
 /** Changes `flow` in place. */
-export function refineFlow(pair: ImagePair, flow: Flow): void {
+export function refineFlow(pair: ImagePair, flow: Flow, fullSize: boolean): void {
+  const smoothness = fullSize ? SMOOTHNESS : COARSE_SMOOTHNESS;
   const guide = filter(pair[0], BINOMIAL, BINOMIAL);
   const [own, other] = pair.map((frame) => [
     filter(frame, DERIVATIVE, LIGHT_BLUR),
@@ -101,7 +104,7 @@ export function refineFlow(pair: ImagePair, flow: Flow): void {
   for (let round = 0; round < ROUNDS; round++) {
     system.fill(0);
     for (const axis of [0, 1]) addLikelihood(system, own[axis], other[axis], flow);
-    const [across, down] = [couplings(guide, flow, 1), couplings(guide, flow, guide.width)];
+    const [across, down] = [couplings(guide, flow, 1, smoothness), couplings(guide, flow, guide.width, smoothness)];
     for (let half = 0; half < 2 * SWEEPS; half++) relax(system, across, down, flow, half & 1);
   }
 }

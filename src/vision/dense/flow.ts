@@ -1,21 +1,18 @@
-import { clamp } from "../../numeric/elementary.ts";
 import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
 import { createGreyImage, formatSize, type GreyImage, type Size } from "../image.ts";
-import { type Calibration, confidenceOf, confidenceWarnings, confidentValues } from "./confidence.ts";
+import { confidenceOf, confidenceWarnings } from "./confidence.ts";
 import { sample } from "./filters.ts";
 import { refineFlow } from "./flow-refine.ts";
 import { adoptNeighbours, type CostOf, costsBetween, type Flow, searchFlow } from "./flow-search.ts";
 import { type ImagePair, preparePair, pyramidOf } from "./pair.ts";
+import { type Survey, shareMissed, surveyOf, surveyQuantile } from "./survey.ts";
 
-const CALIBRATION: Calibration = { intercept: 4, agreement: 0.7, cost: -1.5 };
 /** The whole-pixel search runs on the largest copy of the frames whose pixels times displacements are within this. */
-const SEARCH_CELLS = 16e6;
+const SEARCH_CELLS = 8e6;
 const SURVEY_CELLS = 6e6;
 /** In pixels of the copy searched; labels are 16-bit. */
 const LONGEST_REACH = 64;
-/** Neighbours this far away are asked whether they agree. */
-const AGREEMENT_REACH = 3;
 
 export interface FlowMap extends Flow {
   /** The probability that the flow is right to within a pixel. */
@@ -32,23 +29,18 @@ function enlarge(small: GreyImage, { width, height }: Size, gain: number): GreyI
   return large;
 }
 
-/** The search's posterior probability, lessened where the flow of the four neighbours differs; and the fit. */
 function flowConfidence({ u, v }: Flow, probability: GreyImage, costOf: CostOf): GreyImage {
   const { width, height } = u;
-  const [agreement, cost] = [createGreyImage(width, height), createGreyImage(width, height)];
-  const likeness = (at: number, x: number, y: number): number => {
-    const near = clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1);
-    return 0.25 / (1 + (u.data[near] - u.data[at]) ** 2 + (v.data[near] - v.data[at]) ** 2);
-  };
+  const [cost, unseen] = [new Float32Array(width * height), new Uint8Array(width * height)];
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {
-      const sideways = likeness(at, x - AGREEMENT_REACH, y) + likeness(at, x + AGREEMENT_REACH, y);
-      const upright = likeness(at, x, y - AGREEMENT_REACH) + likeness(at, x, y + AGREEMENT_REACH);
-      agreement.data[at] = probability.data[at] * (sideways + upright);
-      cost.data[at] = costOf(at, Math.round(x + u.data[at]), Math.round(y + v.data[at]));
+      const toX = Math.round(x + u.data[at]);
+      const toY = Math.round(y + v.data[at]);
+      cost[at] = costOf(at, toX, toY);
+      unseen[at] = +(toX < 0 || toY < 0 || toX >= width || toY >= height);
     }
   }
-  return confidenceOf(agreement, cost, CALIBRATION);
+  return confidenceOf([u, v], { doubt: probability.data.map((mass) => 1 - mass), cost, unseen });
 }
 
 /** Copies of the frames from full size down to the one to search, and the reach of that search. */
@@ -58,16 +50,19 @@ function levelsFor(pair: ImagePair, maxDisplacement: number, cells: number): { l
   return { levels, reach: reachAt(2 ** (levels.length - 1)) };
 }
 
-/** The displacement that nearly all confident matches in a small copy stay within, and its precision. */
-function survey(pair: ImagePair): { largest: number; factor: number } | undefined {
+/** A quick look at a small copy, for the larger of each pixel's two components. */
+function surveyFrames(pair: ImagePair): Survey | undefined {
   const { width, height } = pair[0];
   const { levels, reach } = levelsFor(pair, Math.min(Math.max(width, height) / 4, width, height), SURVEY_CELLS);
   const [small, factor] = [levels[levels.length - 1], 2 ** (levels.length - 1)];
   const { u, v, probability } = searchFlow(small, reach);
   const sizes = { ...u, data: u.data.map((across, at) => Math.max(Math.abs(across), Math.abs(v.data[at]))) };
-  const found = confidentValues(sizes, flowConfidence({ u, v }, probability, costsBetween(small)));
-  if (found.length < 0.1 * u.data.length) return undefined;
-  return { largest: factor * found[Math.floor(0.995 * found.length)], factor };
+  return surveyOf(sizes, flowConfidence({ u, v }, probability, costsBetween(small)), factor);
+}
+
+function guessDisplacement(survey: Survey | undefined, { width, height }: Size): number {
+  if (!survey) return Math.ceil(Math.max(8, Math.min(width, height) / 8));
+  return Math.ceil(1.25 * surveyQuantile(survey, 0.995) + 2 * survey.factor);
 }
 
 export function checkDisplacement(maxDisplacement: number | undefined, size: Size): void {
@@ -84,10 +79,8 @@ export function checkDisplacement(maxDisplacement: number | undefined, size: Siz
 
 /** The flow between two frames that `preparePair` has passed. */
 export function matchFrames(pair: ImagePair, given?: number): FlowMap {
-  const { width, height } = pair[0];
-  const seen = survey(pair);
-  const maxDisplacement =
-    given ?? Math.ceil(seen ? 1.25 * seen.largest + 2 * seen.factor : Math.max(8, Math.min(width, height) / 8));
+  const survey = surveyFrames(pair);
+  const maxDisplacement = given ?? guessDisplacement(survey, pair[0]);
   const { levels, reach } = levelsFor(pair, maxDisplacement, SEARCH_CELLS);
   let { probability, ...flow } = searchFlow(levels[levels.length - 1], reach);
   let costOf: CostOf | undefined;
@@ -98,12 +91,13 @@ export function matchFrames(pair: ImagePair, given?: number): FlowMap {
       flow = adoptNeighbours({ u: enlarge(flow.u, level[0], 2), v: enlarge(flow.v, level[0], 2) }, costOf);
       probability = enlarge(probability, level[0], 1);
     }
-    refineFlow(level, flow);
+    refineFlow(level, flow, level === pair);
   }
   const confidence = flowConfidence(flow, probability, costOf as CostOf);
   const warnings = confidenceWarnings(confidence);
-  if (seen && seen.largest - seen.factor > maxDisplacement) {
-    const message = `Parts of the scene seem to move by about ${seen.largest} px, beyond the ${maxDisplacement} px searched, and the flow may be wrong there. Raise --max-displacement, or leave it out to have it found.`;
+  const missed = survey ? shareMissed(survey, 0, maxDisplacement, confidence) : 0;
+  if (missed > 0) {
+    const message = `About ${Math.round(100 * missed)}% of the scene seems to move farther than the ${maxDisplacement} px searched, and the flow may be wrong there. Raise --max-displacement, or leave it out to have it found.`;
     warnings.unshift({ code: "range-too-narrow", message });
   }
   return { ...flow, confidence, maxDisplacement, warnings };

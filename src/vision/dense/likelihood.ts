@@ -6,7 +6,7 @@ import { filter, IDENTITY, LIGHT_BLUR, type Taps } from "./filters.ts";
 /** The census compares a pixel with rows up to this far away. */
 const CENSUS_REACH = 2;
 /** Differences smaller than this, in standardised grey levels, count as none. */
-const CENSUS_THRESHOLD = 0.7;
+const CENSUS_THRESHOLD = 0.4;
 const CENSUS_BITS = 28;
 /** Gradients are coded on a compressive scale, as noise grows with contrast. */
 const GRADIENT_KNEE = 12;
@@ -16,7 +16,7 @@ const LARGEST_GRADIENT_CODE = 63;
 const CENSUS_COST = { most: 4, scale: 14 };
 const GRADIENT_COST = { most: 1.4, scale: 4 };
 /** Removes the column-by-column pattern noise of many cameras. */
-const SMOOTHING: Taps = [0.28, 0.44, 0.28];
+const SMOOTHING: Taps = [0.22, 0.56, 0.22];
 
 /** The cost in nats of a partner that lies outside the other image: between a match and a mismatch. */
 export const UNSEEN_COST = 2.5;
