@@ -1,0 +1,163 @@
+/**
+ * The distribution of a decision variable over measurement noise, as a mixture of normals.
+ *
+ * Unit normal noise is a sum of two normal parts: one is put on a lattice, and within the other the decision variable
+ * is taken as nearly linear. That is exact for a linear rule. Where it bends or jumps, a node hands its weight to a
+ * lattice twice as fine. The hand-over is gradual, so predictions stay smooth in the parameters.
+ */
+import { wrap } from "./distributions.ts";
+
+/** Normal components; the weights sum to 1. */
+export interface Spread {
+  weights: number[];
+  means: number[];
+  variances: number[];
+}
+
+/** The coarsest step, in SDs of the noise. */
+export const STEP = 0.65;
+/** The variance left within a node, in steps squared. Halving the step by the weights below keeps the total. */
+const WITHIN = 0.5;
+const SUBDIVISION = [1, 6, 15, 20, 15, 6, 1].map((count) => count / 64);
+const BETWEEN = 1 / STEP ** 2 - WITHIN;
+const RADIUS = 5 * Math.sqrt(BETWEEN);
+/** Subtracted from every weight, so that nodes fade in rather than appear. */
+const FRINGE = Math.exp(-12.5);
+/** A lattice reaches this many steps either side of its origin. */
+export const REACH = 256;
+/** How often the step may be halved, by the number of dimensions. */
+const HALVINGS = [0, 10, 4, 2];
+export const MOST_DIMENSIONS = HALVINGS.length - 1;
+/** A node starts to hand over when its weight times its misfit passes this. */
+const NEGLIGIBLE = 2e-4;
+
+interface Node {
+  mean: number;
+  variance: number;
+  /** The summed size of the second differences. */
+  bend: number;
+}
+
+/** What the spread is for, which says where it has to be accurate. */
+export interface Purpose {
+  /** Noise that will be added, and so hides detail. */
+  blur: number;
+  /** If given, only the probability of exceeding this matters. */
+  criterion?: number;
+}
+
+function misfitOf({ mean, variance, bend }: Node, { blur, criterion }: Purpose): number {
+  if (bend === 0) return 0;
+  const width = variance + blur * blur + (bend * bend) / 4;
+  const share = (bend * bend) / 4 / width;
+  return criterion === undefined ? share : share * Math.exp((-0.25 * (mean - criterion) ** 2) / width);
+}
+
+/** A decision variable on a lattice of measurements. It remembers its values, which stimuli then share. */
+export class Lattice {
+  private readonly values = new Map<number, number>();
+  private readonly nodes: Map<number, Node>[];
+  /** A place is one number: each coordinate, in finest steps, times its stride. */
+  private readonly strides: number[];
+  private readonly finest: number;
+
+  /** `valueAt` takes coordinates in coarsest steps. `period` is given if the decision variable is an angle. */
+  constructor(
+    dimensions: number,
+    private readonly valueAt: (coordinates: number[]) => number,
+    private readonly period?: number,
+  ) {
+    this.finest = 2 ** HALVINGS[dimensions];
+    this.strides = Array.from({ length: dimensions }, (_, i) => (2 * REACH * this.finest) ** i);
+    this.nodes = Array.from({ length: HALVINGS[dimensions] + 1 }, () => new Map());
+  }
+
+  /** For noise centred at these coordinates. */
+  spreadAround(centre: readonly number[], purpose: Purpose): Spread {
+    const spread: Spread = { weights: [], means: [], variances: [] };
+    let pending = this.coarsest(centre);
+    for (let level = 0; pending.size > 0; level++) {
+      const handed = new Map<number, number>();
+      for (const [place, weight] of pending) {
+        const node = this.nodeAt(place, level);
+        const excess = level + 1 < this.nodes.length ? (weight * misfitOf(node, purpose)) / NEGLIGIBLE - 1 : 0;
+        const share = excess <= 0 ? 0 : excess >= 1 ? 1 : excess * excess * (3 - 2 * excess);
+        if (share > 0) handed.set(place, weight * share);
+        if (share === 1) continue;
+        spread.weights.push(weight * (1 - share));
+        spread.means.push(node.mean);
+        spread.variances.push(node.variance);
+      }
+      pending = this.subdivide(handed, level + 1);
+    }
+    return spread;
+  }
+
+  private coarsest(centre: readonly number[]): Map<number, number> {
+    const weights = new Map<number, number>();
+    let total = 0;
+    const visit = (axis: number, place: number, weight: number): void => {
+      if (axis === centre.length) {
+        weights.set(place, weight - FRINGE);
+        total += weight - FRINGE;
+        return;
+      }
+      for (let at = Math.ceil(centre[axis] - RADIUS); at < centre[axis] + RADIUS; at++) {
+        const next = weight * Math.exp((-0.5 * (at - centre[axis]) ** 2) / BETWEEN);
+        if (next > FRINGE) visit(axis + 1, place + (at + REACH) * this.finest * this.strides[axis], next);
+      }
+    };
+    visit(0, 0, 1);
+    for (const [place, weight] of weights) weights.set(place, weight / total);
+    return weights;
+  }
+
+  private subdivide(coarse: Map<number, number>, level: number): Map<number, number> {
+    return this.strides.reduce((weights, stride) => {
+      const step = (stride * this.finest) / 2 ** level;
+      const finer = new Map<number, number>();
+      for (const [place, weight] of weights) {
+        for (let k = 0; k < SUBDIVISION.length; k++) {
+          const child = place + (k - 3) * step;
+          finer.set(child, (finer.get(child) ?? 0) + weight * SUBDIVISION[k]);
+        }
+      }
+      return finer;
+    }, coarse);
+  }
+
+  private valueOf(place: number): number {
+    let value = this.values.get(place);
+    if (value === undefined) {
+      const size = 2 * REACH * this.finest;
+      value = this.valueAt(this.strides.map((stride) => (Math.floor(place / stride) % size) / this.finest - REACH));
+      this.values.set(place, value);
+    }
+    return value;
+  }
+
+  private nodeAt(place: number, level: number): Node {
+    let node = this.nodes[level].get(place);
+    if (node) return node;
+    const { period, strides } = this;
+    const centre = this.valueOf(place);
+    const rise = (offset: number): number => {
+      const difference = this.valueOf(place + (offset * this.finest) / 2 ** level) - centre;
+      return period ? wrap(difference, period) : difference;
+    };
+    node = { mean: centre, variance: 0, bend: 0 };
+    const seconds: number[] = [];
+    for (const [i, stride] of strides.entries()) {
+      const [up, down] = [rise(stride), rise(-stride)];
+      seconds.push(up + down);
+      node.mean += (WITHIN / 2) * (up + down);
+      node.variance += (WITHIN * (up - down) ** 2) / 4;
+      node.bend += Math.abs(up + down);
+      for (let j = 0; j < i; j++) {
+        node.bend += Math.abs(rise(stride + strides[j]) + rise(-stride - strides[j]) - seconds[i] - seconds[j]) / 2;
+      }
+    }
+    this.nodes[level].set(place, node);
+    return node;
+  }
+}
