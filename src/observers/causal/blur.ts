@@ -2,7 +2,7 @@
  * Adds motor noise to a density. The density is replaced by polynomials on pieces that halve until they fit, and only
  * near the responses asked about. Pieces lie on one dyadic grid, so different stimuli ask for the same positions.
  */
-import { fastNormalPdf, normalCdf, normalPdf } from "../../numeric/normal.ts";
+import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
 
 /** Where a density may have a peak, which no piece may step over. */
 export interface Bump {
@@ -72,9 +72,9 @@ class Piece {
     const { powers } = this;
     const low = (-1 - centre) / spread;
     const high = (1 - centre) / spread;
-    let atLow = low < -8 ? 0 : spread * normalPdf(low);
-    const atHigh = high > 8 ? 0 : spread * normalPdf(high);
-    let moment = centre < 0 ? tail(low) - tail(high) : tail(-high) - tail(-low);
+    let atLow = spread * fastNormalPdf(low);
+    const atHigh = spread * fastNormalPdf(high);
+    let moment = centre < 0 ? fastNormalCdf(-low) - fastNormalCdf(-high) : fastNormalCdf(high) - fastNormalCdf(low);
     let previous = 0;
     for (let power = 0; power <= DEGREE; power++) {
       total += powers[power] * moment;
@@ -85,11 +85,6 @@ class Piece {
     }
     return total;
   }
-}
-
-/** The normal probability above z. */
-function tail(z: number): number {
-  return z > 8 ? 0 : z < -8 ? 1 : normalCdf(-z);
 }
 
 /** The density of a draw from `density` plus normal noise. `bumps` bound its support, to `reach` SDs. */
