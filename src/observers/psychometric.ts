@@ -46,7 +46,7 @@ export function chanceRate(asymptotes: string): number | undefined {
   throw new InputError(`The asymptotes cannot be "${asymptotes}". Choose equal, free, 2afc, 3afc and so on.`);
 }
 
-function checkShape({ sigmoid = "normal", asymptotes = "equal", direction = "rising" }: CurveShape): void {
+export function checkShape({ sigmoid = "normal", asymptotes = "equal", direction = "rising" }: CurveShape): void {
   if (!SIGMOIDS.includes(sigmoid)) throw unknownName("sigmoid", sigmoid, SIGMOIDS);
   if (direction !== "rising" && direction !== "falling")
     throw unknownName("direction", direction, ["rising", "falling"]);

@@ -10,6 +10,8 @@ export interface Sigmoid {
   /** 1 - value, without the rounding. */
   complement(z: number): number;
   slope(z: number): number;
+  /** The second derivative over the first. */
+  bend(z: number): number;
   quantile(probability: number): number;
 }
 
@@ -17,23 +19,32 @@ export interface Sigmoid {
 export const ONE_SIGMA = 0.8413447460685429;
 
 const LOGISTIC_RATE = logit(ONE_SIGMA);
-const GUMBEL_RATE = Math.log(Math.log(1 - ONE_SIGMA) / Math.log(ONE_SIGMA)) / 2;
+/** A Weibull's exponent is this over its sigma on the log axis. */
+export const GUMBEL_RATE = Math.log(Math.log(1 - ONE_SIGMA) / Math.log(ONE_SIGMA)) / 2;
 const hazard = (z: number): number => Math.LN2 * Math.exp(Math.min(GUMBEL_RATE * z, 700));
 
 const GUMBEL: Sigmoid = {
   value: (z) => -Math.expm1(-hazard(z)),
   complement: (z) => Math.exp(-hazard(z)),
   slope: (z) => GUMBEL_RATE * hazard(z) * Math.exp(-hazard(z)),
+  bend: (z) => GUMBEL_RATE * (1 - hazard(z)),
   quantile: (probability) => Math.log(-Math.log1p(-probability) / Math.LN2) / GUMBEL_RATE,
 };
 
 /** The Weibull is the Gumbel on the log of the level. */
 export const SIGMOID_SHAPES: Readonly<Record<SigmoidName, Sigmoid>> = {
-  normal: { value: normalCdf, complement: (z) => normalCdf(-z), slope: normalPdf, quantile: normalQuantile },
+  normal: {
+    value: normalCdf,
+    complement: (z) => normalCdf(-z),
+    slope: normalPdf,
+    bend: (z) => -z,
+    quantile: normalQuantile,
+  },
   logistic: {
     value: (z) => logistic(LOGISTIC_RATE * z),
     complement: (z) => logistic(-LOGISTIC_RATE * z),
     slope: (z) => LOGISTIC_RATE * logistic(LOGISTIC_RATE * z) * logistic(-LOGISTIC_RATE * z),
+    bend: (z) => LOGISTIC_RATE * (1 - 2 * logistic(LOGISTIC_RATE * z)),
     quantile: (probability) => logit(probability) / LOGISTIC_RATE,
   },
   weibull: GUMBEL,

@@ -1,0 +1,135 @@
+import type { Sigmoid } from "../../observers/sigmoids.ts";
+import { condense, MOST_LEVELS } from "./condense.ts";
+import { type Counts, type Observations, sortedCounts } from "./counts.ts";
+import type { Peak } from "./maximum.ts";
+import type { Curve } from "./model.ts";
+
+/** Blocks of trials, each standing for `repeats` like it. */
+export interface Blocks extends Counts {
+  repeats: Float64Array;
+}
+
+const REACH = 16;
+const STEPS_PER_UNIT = 32;
+const STEPS = 2 * REACH * STEPS_PER_UNIT;
+/** Asymptotes nearer than this to 0 or 1 expose the sigmoid's tails, where the table is not precise enough. */
+const BARE = 1e-6;
+/** Up to this many trials, multiplying out a block's likelihood beats taking logs. */
+const FEW_TRIALS = 24;
+const LEAST_PROBABILITY = 1e-100;
+
+const tables = new Map<Sigmoid, Float64Array>();
+
+/** Cubic Hermite coefficients for each step of -REACH..REACH. */
+function tableOf(sigmoid: Sigmoid): Float64Array {
+  const table = tables.get(sigmoid) ?? new Float64Array(4 * (STEPS + 1));
+  if (tables.has(sigmoid)) return table;
+  for (let step = 0; step <= STEPS; step++) {
+    const [from, to] = [step / STEPS_PER_UNIT - REACH, (step + 1) / STEPS_PER_UNIT - REACH];
+    const rise = sigmoid.value(to) - sigmoid.value(from);
+    const [first, last] = [sigmoid.slope(from) / STEPS_PER_UNIT, sigmoid.slope(to) / STEPS_PER_UNIT];
+    table.set([sigmoid.value(from), first, 3 * rise - 2 * first - last, first + last - 2 * rise], 4 * step);
+  }
+  tables.set(sigmoid, table);
+  return table;
+}
+
+/** The log of p (p + step) (p + 2 step) … with `count` factors, by Stirling's series once they are large enough. */
+function logRising(p: number, step: number, count: number): number {
+  if (count === 0) return 0;
+  if (step === 0) return count * Math.log(p);
+  let first = p;
+  let left = count;
+  let product = 1;
+  for (; left > 0 && (left <= 4 || first < 4 * step); left--, first += step) product *= first;
+  const head = left === count ? 0 : Math.log(product);
+  if (left === 0) return head;
+  const last = first + left * step;
+  const [from, to] = [step / first, step / last];
+  const series = (to - from) / 12 - (to * to * to - from * from * from) / 360;
+  return head + (1 / from - 0.5) * Math.log1p(left * from) + left * (Math.log(last) - 1) + series;
+}
+
+/** The blocks, with identical ones counted once. Many single trials, or a continuum of levels, are condensed. */
+export function blocksOf({ blocks, pooled }: Observations, peak: Peak): Blocks {
+  const { x, yes, total } = blocks;
+  const many = pooled.x.length > MOST_LEVELS;
+  let repeatedLevels = 0;
+  for (let i = 0; i < pooled.x.length; i++) if (pooled.total[i] > 1) repeatedLevels++;
+  const isKept = (i: number): boolean => !many || (total[i] > 1 && repeatedLevels <= MOST_LEVELS);
+  const rows: number[][] = [];
+  for (let i = 0; i < x.length; i++) {
+    if (!isKept(i)) continue;
+    const last = rows.at(-1);
+    if (last && last[0] === x[i] && last[1] === yes[i] && last[2] === total[i]) last[3]++;
+    else rows.push([x[i], yes[i], total[i], 1]);
+  }
+  if (many) {
+    const loose = (counts: Float64Array): Float64Array => counts.map((count, i) => (isKept(i) ? 0 : count));
+    const rest = rows.length === 0 ? peak.counts : condense({ x, yes: loose(yes), total: loose(total) }, peak.curve);
+    for (const [i, level] of rest.x.entries()) rows.push([level, rest.yes[i] > 0 ? 1 : 0, 1, rest.total[i]]);
+  }
+  return { ...sortedCounts(rows), repeats: Float64Array.from(rows, (row) => row[3]) };
+}
+
+/**
+ * The beta-binomial log-likelihood, with no binomial coefficients. With s = e² / (1 - e²) for overdispersion e, a
+ * block's likelihood is p (p + s) … q (q + s) … over 1 (1 + s) …, with one factor for each trial.
+ */
+export class BlockLikelihood {
+  private readonly table: Float64Array;
+  /** The distinct sizes of blocks, and how many blocks have each. */
+  private readonly sizes: number[];
+  private readonly sizeCounts: number[];
+
+  constructor(
+    private readonly blocks: Blocks,
+    private readonly sigmoid: Sigmoid,
+  ) {
+    this.table = tableOf(sigmoid);
+    const tally = new Map<number, number>();
+    for (const [i, size] of blocks.total.entries()) {
+      if (size > 1) tally.set(size, (tally.get(size) ?? 0) + blocks.repeats[i]);
+    }
+    this.sizes = [...tally.keys()];
+    this.sizeCounts = [...tally.values()];
+  }
+
+  at({ location, scale, floor, gap, falling }: Curve, overdispersion: number): number {
+    const { table, sigmoid, sizes, sizeCounts } = this;
+    const { x, yes, total, repeats } = this.blocks;
+    const squared = overdispersion * overdispersion;
+    const step = squared > 1e-14 ? squared / (1 - squared) : 0;
+    const span = 1 - floor - gap;
+    const bare = floor < BARE || gap < BARE;
+    const slope = 1 / scale;
+    let logLikelihood = 0;
+    let product = 1;
+    for (let i = 0; i < x.length; i++) {
+      const z = (x[i] - location) * slope;
+      const position = z <= -REACH ? 0 : z >= REACH ? STEPS : (z + REACH) * STEPS_PER_UNIT;
+      const at = (position | 0) << 2;
+      const t = position - (position | 0);
+      let below = table[at] + t * (table[at + 1] + t * (table[at + 2] + t * table[at + 3]));
+      let above = 1 - below;
+      if (bare && below < 1e-4) below = Math.max(sigmoid.value(z), LEAST_PROBABILITY);
+      if (bare && above < 1e-4) above = Math.max(sigmoid.complement(z), LEAST_PROBABILITY);
+      let p = floor + span * (falling ? above : below);
+      let q = gap + span * (falling ? below : above);
+      const said = yes[i];
+      const denied = total[i] - said;
+      if (total[i] > FEW_TRIALS || repeats[i] !== 1 || p < BARE || q < BARE) {
+        logLikelihood += repeats[i] * (logRising(p, step, said) + logRising(q, step, denied));
+        continue;
+      }
+      for (let k = said | 0; k > 0; k--, p += step) product *= p;
+      for (let k = denied | 0; k > 0; k--, q += step) product *= q;
+      if (product < 1e-100 || product > 1e10) {
+        logLikelihood += Math.log(product);
+        product = 1;
+      }
+    }
+    for (let j = 0; j < sizes.length; j++) logLikelihood -= sizeCounts[j] * logRising(1, step, sizes[j]);
+    return logLikelihood + Math.log(product);
+  }
+}

@@ -1,0 +1,208 @@
+import { GUMBEL_RATE, ONE_SIGMA, weibullLogSigma } from "../../observers/sigmoids.ts";
+import { formatNumber } from "../../support/format.ts";
+import { type Estimate, estimateOf, type Warning } from "../../support/result.ts";
+import { levelAt, type Observations } from "./counts.ts";
+import { cellsOf, goodnessOfFit } from "./goodness.ts";
+import { bootstrapEstimate, posteriorEstimate, weightedQuantiles } from "./intervals.ts";
+import { type Limits, withLimits } from "./limits.ts";
+import type { Peak } from "./maximum.ts";
+import { misfitWarnings } from "./misfit.ts";
+import { type Curve, type Draws, hasFreeFloor, type Model } from "./model.ts";
+import type { PsychometricSummary } from "./result.ts";
+
+/** All that is known about one function once it is fitted. */
+export interface Fitted {
+  data: Observations;
+  /** With the gap fixed, if it is shared. */
+  model: Model;
+  peak: Peak;
+  draws: Draws;
+  resampled: boolean;
+  overdispersed: boolean;
+  /** The estimate of a shared gap. */
+  sharedGap?: Estimate;
+  limits: Limits;
+}
+
+/** A number that describes a curve. */
+export type Measure = (curve: Curve) => number;
+
+const ALL_PARTS = ["estimate", "lower", "upper"] as const;
+/** An asymptote further than this from 0 or 1 is more than occasional inattention. */
+const HIGH_GAP = 0.1;
+
+export const pseMeasure =
+  ({ data, model }: Pick<Fitted, "data" | "model">): Measure =>
+  ({ location }) =>
+    levelAt(data, model, location);
+
+/** Half the distance between the levels at `height` and 1 - `height` of the way between the asymptotes. */
+export function spreadMeasure({ data, model }: Pick<Fitted, "data" | "model">, height = ONE_SIGMA): Measure {
+  const [below, above] = [1 - height, height].map(model.sigmoid.quantile);
+  if (!model.logarithmic) return ({ scale }) => scale * data.unit * ((above - below) / 2);
+  return ({ location, scale }) =>
+    (levelAt(data, model, location + above * scale) - levelAt(data, model, location + below * scale)) / 2;
+}
+
+export function measureDraws({ draws, peak }: Pick<Fitted, "draws" | "peak">, measure: Measure): Float64Array {
+  const curve = { ...peak.curve };
+  const values = new Float64Array(draws.weights.length);
+  for (let i = 0; i < values.length; i++) {
+    curve.location = draws.location[i];
+    curve.scale = draws.scale[i];
+    curve.floor = draws.floor[i];
+    curve.gap = draws.gap[i];
+    values[i] = measure(curve);
+  }
+  return values;
+}
+
+const exactly = (value: number): Estimate => estimateOf(value, value, value);
+
+function estimateMeasure(fitted: Fitted, measure: Measure): Estimate {
+  const { weights } = fitted.draws;
+  const values = measureDraws(fitted, measure);
+  if (fitted.model.options.method !== "ml") return posteriorEstimate(values, weights);
+  const atPeak = measure(fitted.peak.curve);
+  if (fitted.resampled) return bootstrapEstimate(atPeak, values, weights);
+  const [lower, upper] = weightedQuantiles(values, weights, [0.025, 0.975]);
+  return estimateOf(atPeak, Math.min(lower, atPeak), Math.max(upper, atPeak));
+}
+
+function scaled({ estimate, lower, upper }: Estimate, factor: number): Estimate {
+  const [centre, from, to] = [estimate, lower, upper].map((value) => (value ?? Number.NaN) * factor);
+  return estimateOf(centre, from, to);
+}
+
+/** The level at which the probability of "yes" is `performance`. It is infinite for curves that never get there. */
+export function thresholdOf(fitted: Fitted, performance: number): Estimate {
+  const { data, model, limits } = fitted;
+  const threshold = estimateMeasure(fitted, ({ location, scale, floor, gap, falling }) => {
+    const height = (performance - floor) / (1 - floor - gap);
+    const share = falling ? 1 - height : height;
+    if (!(share > 0 && share < 1)) return share > 0 ? Number.POSITIVE_INFINITY : Number.NEGATIVE_INFINITY;
+    return levelAt(data, model, location + scale * model.sigmoid.quantile(share));
+  });
+  const heldByPrior = limits.scale.includes("estimate") && limits.warnings.some(({ code }) => code === "prior-edge");
+  return withLimits(threshold, heldByPrior ? ALL_PARTS : limits.location);
+}
+
+function spreads(fitted: Fitted): Pick<PsychometricSummary, "sigma" | "jnd" | "width" | "alpha" | "beta"> {
+  const { data, model, limits } = fitted;
+  const { sigma: givenSigma, beta: givenBeta } = model.options;
+  const spreadAt = (height: number): Estimate =>
+    withLimits(estimateMeasure(fitted, spreadMeasure(fitted, height)), limits.scale);
+  const sigma = givenSigma === undefined ? spreadAt(ONE_SIGMA) : exactly(givenSigma);
+  if (!model.logarithmic) {
+    const span = (height: number): number => model.sigmoid.quantile(height) - model.sigmoid.quantile(1 - height);
+    return { sigma, jnd: scaled(sigma, span(0.75) / 2), width: scaled(sigma, span(0.95)) };
+  }
+  const atAlpha = model.sigmoid.quantile(1 - 1 / Math.E);
+  const alpha = estimateMeasure(fitted, ({ location, scale }) => levelAt(data, model, location + atAlpha * scale));
+  const beta = estimateMeasure(fitted, ({ scale }) => GUMBEL_RATE / (scale * data.unit));
+  const inverted = limits.scale.map((part) => (part === "lower" ? "upper" : part === "upper" ? "lower" : part));
+  return {
+    sigma,
+    jnd: spreadAt(0.75),
+    width: scaled(spreadAt(0.95), 2),
+    alpha: withLimits(alpha, limits.location),
+    beta: givenBeta === undefined ? withLimits(beta, inverted) : exactly(givenBeta),
+  };
+}
+
+function rates(fitted: Fitted): Pick<PsychometricSummary, "lapse" | "guess" | "overdispersion"> {
+  const { model, draws, sharedGap, overdispersed } = fitted;
+  const gap = sharedGap ?? (model.gap === undefined ? estimateMeasure(fitted, (c) => c.gap) : exactly(model.gap));
+  const floor = hasFreeFloor(model) ? estimateMeasure(fitted, (c) => c.floor) : exactly(model.floor ?? 0);
+  const given = model.options.overdispersion === undefined ? null : exactly(model.options.overdispersion);
+  return {
+    lapse: scaled(gap, model.equal ? 2 : 1),
+    guess: model.equal ? gap : floor,
+    overdispersion: overdispersed ? posteriorEstimate(draws.overdispersion, draws.weights) : given,
+  };
+}
+
+/** The curve that the estimates describe; where they are lacking, the likeliest one. */
+function centralCurve(
+  { data, model, peak }: Fitted,
+  estimates: Pick<PsychometricSummary, "pse" | "sigma" | "lapse" | "guess">,
+): Curve {
+  const [pse, sigma] = [estimates.pse.estimate, estimates.sigma.estimate];
+  if (model.options.method === "ml" || pse === null || sigma === null) return peak.curve;
+  return {
+    location: ((model.logarithmic ? Math.log(pse) : pse) - data.origin) / data.unit,
+    scale: (model.logarithmic ? weibullLogSigma(sigma / pse) : sigma) / data.unit,
+    floor: estimates.guess.estimate as number,
+    gap: (estimates.lapse.estimate as number) / (model.equal ? 2 : 1),
+    falling: peak.curve.falling,
+  };
+}
+
+function curveWarnings(
+  { model, limits }: Fitted,
+  curve: Curve,
+  thresholds: PsychometricSummary["thresholds"],
+): Warning[] {
+  if (limits.warnings.some(({ code }) => code === "not-identified")) return [];
+  const warnings: Warning[] = [];
+  if (curve.falling && !model.options.direction) {
+    const message = 'The share of "yes" falls as the level rises, so a falling curve was fitted. Sigma is unaffected.';
+    warnings.push({ code: "falling", message });
+  }
+  if (model.options.lapse === undefined && curve.gap > HIGH_GAP) {
+    const message = `The curve levels off at ${formatNumber(1 - curve.gap, 2)}, which points to inattention, or to levels that never become easy. Sigma depends on that asymptote.`;
+    warnings.push({ code: "high-lapse", message });
+  }
+  for (const { performance, level } of thresholds) {
+    if (limits.warnings.length > 0 || !Object.values(level).includes(null)) continue;
+    const message = `The curve may never reach ${performance}, which lies near or beyond an asymptote, so that threshold is not bounded.`;
+    warnings.push({ code: "threshold-unreachable", message });
+  }
+  return warnings;
+}
+
+/** The estimates, the test of fit and the warnings, with the curve that they describe. */
+export function summarise(fitted: Fitted): { summary: PsychometricSummary; curve: Curve } {
+  const { data, model, peak, limits } = fitted;
+  const { pse: given, thresholds: performances = model.chance === undefined ? [] : [0.75] } = model.options;
+  const pse = given === undefined ? estimateMeasure(fitted, pseMeasure(fitted)) : exactly(given);
+  const estimates = { pse: withLimits(pse, limits.location), ...spreads(fitted), ...rates(fitted) };
+  const curve = centralCurve(fitted, estimates);
+  const cells = cellsOf(data.pooled, model, peak.curve);
+  const goodness = goodnessOfFit(cells, model, peak.curve);
+  const thresholds = performances.map((performance) => ({ performance, level: thresholdOf(fitted, performance) }));
+  const summary: PsychometricSummary = {
+    ...estimates,
+    thresholds,
+    direction: curve.falling ? "falling" : "rising",
+    trials: data.trials,
+    logLikelihood: (curve === peak.curve ? cells : cellsOf(data.pooled, model, curve)).logLikelihood,
+    goodnessOfFit: goodness,
+    warnings: [
+      ...misfitWarnings(data, peak, model, goodness),
+      ...limits.warnings,
+      ...curveWarnings(fitted, curve, thresholds),
+    ],
+  };
+  return { summary, curve };
+}
+
+/** For data that cannot be fitted at all. */
+export function emptySummary({ trials }: Observations, { options, chance, logarithmic }: Model): PsychometricSummary {
+  const none = estimateOf(Number.NaN);
+  const { thresholds = chance === undefined ? [] : [0.75] } = options;
+  const message =
+    trials === 0
+      ? "No trial has both a level and a response, so there is nothing to fit."
+      : "All trials share one level, and a curve needs at least two. Check the levels and the grouping.";
+  return {
+    ...{ pse: none, sigma: none, jnd: none, width: none, lapse: none, guess: none, overdispersion: null },
+    ...(logarithmic && { alpha: none, beta: none }),
+    thresholds: thresholds.map((performance) => ({ performance, level: none })),
+    direction: null,
+    trials,
+    logLikelihood: null,
+    goodnessOfFit: null,
+    warnings: [{ code: "too-few-levels", message }],
+  };
+}
