@@ -55,6 +55,11 @@ const PICTURES = { periods: [4, 8, 16, 32], sites: 33, spacing: 1, priorWidth: 5
 /** How each preset differs from the standard setting. */
 export const PRESETS = {
   standard: { stereo: {}, motion: {} },
+  // Tuned to the reported pattern of human scores. Unlike Read's, its two systems do not share a prior.
+  "human-pattern": {
+    stereo: { noise: 0.0006, priorWidth: 5, priorHeight: 0.1, floor: 0.02 },
+    motion: { noise: 0.006, priorWidth: 2, priorHeight: 0.9, floor: 1e-15 },
+  },
   pictures: { stereo: { ...PICTURES, noise: 0.1 }, motion: { ...PICTURES, noise: 0.03 } },
 } as const satisfies Record<string, Record<VisualSystem, Partial<CorrespondenceSettings>>>;
 

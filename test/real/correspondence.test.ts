@@ -41,6 +41,36 @@ describe("the standard setting", () => {
   });
 });
 
+describe("the human-pattern preset, on a seed that its search never used", () => {
+  const preset = "human-pattern";
+
+  test("sees correlated stimuli rightly", async () => {
+    const rows = await scoreRows({ preset, correlation: [1], displacements: [4, 24], trials: 50 });
+    expect(Math.min(...Object.values(rows).flat())).toBeGreaterThanOrEqual(98);
+  });
+
+  test("reverses inverted narrow-band stimuli, and is right again half a period on", async () => {
+    const design = { pattern: ["narrow-1d"], correlation: [-1], displacements: [12, 24], trials: 50 };
+    for (const [near, far] of Object.values(await scoreRows({ preset, ...design }))) {
+      expect(near).toBeLessThan(15);
+      expect(far).toBeGreaterThan(85);
+    }
+  });
+
+  test.each([
+    ["stereo", "broad-1d", 500, 40, 50],
+    ["motion", "broad-1d", 1000, 40, 50],
+    ["stereo", "broad-2d", 500, 47, 53],
+    ["motion", "broad-2d", 100, 0, 30],
+  ])("scores inverted %s %s as people do", async (system, pattern, trials, lowest, highest) => {
+    const [row] = Object.values(
+      await scoreRows({ preset, system: [system], pattern: [pattern], correlation: [-1], trials }),
+    );
+    expect(mean(row)).toBeGreaterThan(lowest);
+    expect(mean(row)).toBeLessThan(highest);
+  });
+});
+
 test("a fit recovers the noise and prior width behind a table of simulated trials", async () => {
   const truth = { stereoNoise: 0.004, motionNoise: 0.008, priorWidth: 11 };
   const { attachments } = await run({

@@ -117,12 +117,13 @@ describe("fitting", () => {
     expect(Math.abs(Math.exp(predict(stimulus).logProbability(1)) - correct.filter(Boolean).length / 300)).toBeLessThan(
       0.1,
     );
-  }, 30_000);
+  });
 
   test("percentages, proportions, counts and single trials give one fit", async () => {
     const trials = [4, 4, 4, 4, 8, 8, 8, 8].map((shift, i) => `Stereo,narrow-1d,-1,${shift},${Number(i === 0)}`);
     const [reference, ...others] = await Promise.all([
       fitTable("displacement,percent correct,n\n4,25,4\n8,0,4\n", STEREO),
+      fitTable("displacement;percent;n\n4;25,0 %;4\n8;0%;4\n", STEREO),
       fitTable("d,p\n4,0.25\n8,0\n", { ...STEREO, trials: 4, columns: ["displacement=d", "proportion=p"] }),
       fitTable("displacement,correct,trials\n4,1,2\n-4,0,2\n8,0,4\n", STEREO),
       fitTable(`system,pattern,correlation,displacement,correct\n${trials.join("\n")}\n`),
@@ -130,17 +131,18 @@ describe("fitting", () => {
     expect(Object.keys(reference.fits[0].parameters)).toEqual(["stereoNoise", "priorWidth"]);
     for (const { fits } of others) expect(fits).toEqual(reference.fits);
     expect(analysis.present(reference).sections[0].tables[0].rows).toHaveLength(2);
-  }, 30_000);
+  });
 
   test("scores that the model cannot give, or that say nothing, draw warnings naming the subject", async () => {
     const rows = [8, 12, 20, 24].map((shift) => `A,-1,${shift},${shift < 16 ? 95 : 5},200`);
     const table = `subject,correlation,displacement,percent,trials\n${rows.join("\n")}\nB,1,4,100,3\n`;
-    const { warnings } = await fitTable(table, { ...STEREO, correlation: undefined, by: ["subject"] });
+    const { warnings, fits } = await fitTable(table, { ...STEREO, correlation: undefined, by: ["subject"] });
     const codesOf = (subject) =>
       warnings.filter(({ message }) => message.startsWith(`subject = ${subject}`)).map(({ code }) => code);
     expect(codesOf("A")).toContain("poor-fit");
     expect(codesOf("B")).toEqual(["not-identified", "not-identified"]);
-  }, 30_000);
+    expect(fits[1].parameters.priorWidth).toEqual({ estimate: null, lower: null, upper: null });
+  });
 
   test.each([
     ["displacement,percent,n\n6,40,10\n", /off the model's grid/],

@@ -83,11 +83,12 @@ export function crossCorrelationFigures(
       title: "The cross-correlation observer",
       caption:
         "False peaks lie about period / (2 cos θ) to either side of the true displacement, so the nearer ones share a " +
-        "sign across orientations but differ in position. Summing the channels and taking the highest positive peak after " +
+        "sign across orientations but differ in position. The middle panel shows the same pair with one image's contrast flipped. " +
+        "Summing the channels and taking the highest positive peak after " +
         `weighting by the prior gives ${summed} px; with no such peak, the estimate is 0.`,
       panels: [
         rowPanel(`Period ${formatNumber(model.channels[channel].period)} px`, lines(1)),
-        rowPanel("The same, one image inverted", lines(-1)),
+        rowPanel("At the opposite polarity", lines(-1)),
         rowPanel("All channels", [
           { type: "line", x, y: [...row], colour: "predicted" },
           { type: "rule", x: summed, colour: "combined", series: "Estimate" },

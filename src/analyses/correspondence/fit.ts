@@ -18,7 +18,7 @@ import {
 } from "../../observers/correspondence.ts";
 import { InputError } from "../../support/errors.ts";
 import { formatGroup, formatNumber } from "../../support/format.ts";
-import type { Estimate, Warning } from "../../support/result.ts";
+import { type Estimate, estimateOf, type Warning } from "../../support/result.ts";
 import { checkDisplacements } from "../../vision/experiment.ts";
 import { type CorrespondenceSettings, SYSTEMS } from "../../vision/settings.ts";
 import type { Host, Task } from "../analysis.ts";
@@ -135,13 +135,13 @@ function fitAndProfile(likelihood: Likelihood, seed: number): { fit: Fit; profil
 
 function parameterWarnings({ names, parameters }: Likelihood, profiles: ParameterProfile[]): Warning[] {
   return profiles.flatMap(({ estimate, identified }, i): Warning[] => {
-    if (names[i] === "lapse") return [];
     const [lowest, highest] = parameters[i].range;
     const range = `${formatNumber(lowest)} to ${formatNumber(highest)}`;
     if (!identified) {
-      const message = `The scores do not determine ${names[i]} within ${range}. Anti-correlated conditions say most about it.`;
+      const message = `The scores do not determine ${names[i]} within ${range}. ${names[i] === "lapse" ? "Correlated" : "Anti-correlated"} conditions say most about it.`;
       return [{ code: "not-identified", message }];
     }
+    if (names[i] === "lapse") return [];
     if ((estimate.lower ?? 0) > lowest * 1.001 && (estimate.upper ?? highest) < highest / 1.001) return [];
     const flag = names[i].endsWith("Noise") ? "--noise" : "--prior-width";
     const message = `The interval for ${names[i]} is cut off by the range searched, ${range}. Move that range's centre with ${flag}.`;
@@ -175,7 +175,9 @@ function fitGroup(
   }
   return {
     group,
-    parameters: Object.fromEntries(likelihood.names.map((name, i) => [name, profiles[i].estimate])),
+    parameters: Object.fromEntries(
+      likelihood.names.map((name, i) => [name, profiles[i].identified ? profiles[i].estimate : estimateOf(Number.NaN)]),
+    ),
     logLikelihood: scores.reduce(
       (sum, { correct, trials: total }, i) =>
         sum + xLogY(correct, predicted[i]) + xLogY(total - correct, 1 - predicted[i]),

@@ -94,9 +94,17 @@ interface Counts {
   warnings: Warning[];
 }
 
+/** Reads `24.5%` and `24,5 %` as 24.5. A percentage has no thousands, so a comma is a decimal mark. */
+function withoutPercentSigns(table: Table, name: string): Table {
+  const index = table.columns.indexOf(findColumn(table, name));
+  const cells = table.cells[index];
+  const texts = cells.texts.map((text) => text.replace(/^(\d+)(?:[.,](\d+))?\s*%$/, "$1.$2"));
+  return { ...table, cells: table.cells.with(index, { ...cells, texts }) };
+}
+
 function countsFromShares(table: Table, name: string, whole: number, columns: Columns, trials?: number): Counts {
   if (!columns.trials && !trials) throw missingColumn(table, "trials", ", or give --trials for all rows");
-  const shares = numberColumn(table, name);
+  const shares = numberColumn(whole === 100 ? withoutPercentSigns(table, name) : table, name);
   const totals = columns.trials ? numberColumn(table, columns.trials) : shares.map(() => trials as number);
   if (whole === 100 && !shares.some((share) => share > 1) && shares.some((share) => share > 0)) {
     throw new InputError(
