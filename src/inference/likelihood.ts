@@ -10,6 +10,7 @@ import { InputError } from "../support/errors.ts";
 export interface Likelihood {
   observer: Observer;
   trials: Trials;
+  design: Design;
   names: string[];
   parameters: Parameter[];
   /** Trials in each cell, a cell being one response to one condition. */
@@ -107,6 +108,7 @@ export function createLikelihood(observer: Observer, trials: Trials, design: Des
       const predict = observer.predict(valuesIn(block, values));
       for (const index of block.conditions) {
         const { stimulus, responses } = trials[index];
+        if (responses.length === 0) continue;
         const prediction = predict(stimulus);
         for (let k = 0; k < responses.length; k++) {
           const logProbability = prediction.logProbability(responses[k]);
@@ -120,6 +122,7 @@ export function createLikelihood(observer: Observer, trials: Trials, design: Des
   return {
     observer,
     trials,
+    design,
     names,
     parameters: [...free.values()],
     counts,

@@ -14,6 +14,10 @@ export function valuesAt({ parameters }: Likelihood, point: ArrayLike<number>): 
   return parameters.map((parameter, index) => fromUnit(parameter, point[index]));
 }
 
+export function heightAt(likelihood: Likelihood, point: ArrayLike<number>): number {
+  return likelihood.logLikelihood(valuesAt(likelihood, point));
+}
+
 /** Where these values of the free parameters lie on the unit cube. */
 export function pointOf({ parameters }: Likelihood, values: ArrayLike<number>): Float64Array {
   return Float64Array.from(parameters, (parameter, index) => toUnit(parameter, values[index]));

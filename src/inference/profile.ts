@@ -6,7 +6,7 @@ import { Z_95 } from "../numeric/normal.ts";
 import { type Estimate, estimateOf } from "../support/result.ts";
 import { climb } from "./climb.ts";
 import type { Likelihood } from "./likelihood.ts";
-import { likelihoodObjective, pointOf, valuesAt } from "./objective.ts";
+import { heightAt, likelihoodObjective, pointOf, valuesAt } from "./objective.ts";
 
 /** Within this share of its range from a bound, an estimate is at the bound. */
 const NEAR_BOUND = 1e-3;
@@ -14,6 +14,8 @@ const NEAR_BOUND = 1e-3;
 const FLAT = 0.01;
 /** An end is interpolated from a point whose likelihood root is this close to 1.96. */
 const CLOSE_ENOUGH = 0.04;
+/** Or it is taken from further off, if the root there proves to be this close. */
+const CONFIRMED = 0.015;
 /** A log-likelihood that is higher by this much belongs to another peak. */
 const HIGHER = 0.02;
 const MOST_POINTS = 14;
@@ -77,11 +79,18 @@ function visit(walk: Walk, distance: number, inside: Mark, follow: number[]): Ma
   const held = clamp(from.point[index] + direction * distance, 0, 1);
   const guesses = [inside.point.map((x, i) => clamp(x + follow[i] * (held - inside.point[index]), 0, 1)), inside.point];
   const [ahead, still] = guesses.map((guess) => guess.with(index, held));
-  const height = (point: Float64Array): number => likelihood.logLikelihood(valuesAt(likelihood, point));
-  const start = height(ahead) >= height(still) ? ahead : still;
+  const aheadHeight = heightAt(likelihood, ahead);
+  const start = top - aheadHeight < Z_95 ** 2 || aheadHeight >= heightAt(likelihood, still) ? ahead : still;
   const reached = climb(likelihood, start, { held: index, tolerance: 1e-3, maxIterations: 60 });
   walk.seen(reached);
   return { distance, root: Math.sqrt(2 * Math.max(0, top - reached.value)), point: reached.point };
+}
+
+/** The point at `distance` on the line through two marks, which costs one evaluation where a climb costs dozens. */
+function probe({ likelihood, top }: Walk, a: Mark, b: Mark, distance: number): Mark {
+  const share = (distance - a.distance) / (b.distance - a.distance);
+  const point = a.point.map((x, i) => clamp(x + share * (b.point[i] - x), 0, 1));
+  return { distance, root: Math.sqrt(2 * (top - heightAt(likelihood, point))), point };
 }
 
 /**
@@ -101,8 +110,10 @@ function findEnd(walk: Walk): number {
   for (let count = 0; count < MOST_POINTS && inside.distance < room; count++) {
     const mark = visit(walk, distance, inside, follow);
     const secant = crossing(last, mark);
-    const straight = Math.abs(secant - distance) < 0.1 * distance;
-    if (Math.abs(mark.root - Z_95) < CLOSE_ENOUGH && straight) return placeAt(secant);
+    const stretch = Math.abs(secant - distance) / distance;
+    if (Math.abs(mark.root - Z_95) < CLOSE_ENOUGH && stretch < 0.1) return placeAt(secant);
+    const probed = stretch < 0.25 && secant < room ? probe(walk, last, mark, secant) : undefined;
+    if (probed && Math.abs(probed.root - Z_95) < CONFIRMED) return placeAt(crossing(mark, probed));
     if (mark.root > Z_95) outside = mark;
     else {
       const moved = mark.point[index] - inside.point[index];

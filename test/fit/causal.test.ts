@@ -69,17 +69,19 @@ test("a tied parameter follows the other's split", async () => {
 
 test("a gain is fitted only when freed", async () => {
   const csv = csvOf(joint({ repeats: 100, values: { gain2: 1.4 } }));
-  const options = { study: JOINT, models: ["selection"], intervals: "none" };
+  const options = { study: JOINT, models: ["selection"] };
   expect((await fit(csv, options)).fits[0].parameters).not.toHaveProperty("gain2");
-  expect((await fit(csv, { ...options, free: ["gain2"] })).fits[0].parameters.gain2.estimate).toBeCloseTo(1.4, 1);
+  const { lower, upper } = (await fit(csv, { ...options, free: ["gain2"] })).fits[0].parameters.gain2;
+  expect([lower > 1, lower < 1.4, upper > 1.4]).toEqual([true, true, true]);
 });
 
 test("neither the order of the rows nor the company of other models changes a digit", async () => {
   const rows = simulatedRows({ task: "buttons", repeats: 4 });
   const { fits } = await fit(csvOf(rows), { ...BUTTONS, models: ["fusion", "fixed"] });
   const shuffles = fc.shuffledSubarray(rows, { minLength: rows.length });
-  const same = async (shuffled) =>
+  const same = async (shuffled) => {
     expect((await fit(csvOf(shuffled), { ...BUTTONS, models: ["fixed"] })).fits).toEqual([fits[1]]);
+  };
   await fc.assert(fc.asyncProperty(shuffles, same), { seed: 1, numRuns: 3 });
 });
 

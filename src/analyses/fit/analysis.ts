@@ -1,4 +1,5 @@
 import { group } from "d3-array";
+import { csvText } from "../../figures/csv.ts";
 import { countTrials } from "../../model/trials.ts";
 import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
@@ -59,11 +60,17 @@ function gatherWarnings(fits: ModelFit[]): Warning[] {
   );
 }
 
-function drawsAttachment(outputs: FitOutput[]): Attachment[] {
-  const sampled = outputs.flatMap(({ fit: { subject, model, parameters }, draws }) =>
-    draws ? [{ subject, model, parameters: Object.keys(parameters), draws }] : [],
-  );
-  return sampled.length > 0 ? [{ name: "posterior-draws.json", content: JSON.stringify(sampled) }] : [];
+/** One row a draw, with an empty cell for a parameter that the model lacks. */
+function drawsAttachment(outputs: FitOutput[], names: string[]): Attachment[] {
+  const rows = outputs.flatMap(({ fit: { subject, model, parameters }, draws = [] }) => {
+    const columns = names.map((name) => Object.keys(parameters).indexOf(name));
+    return draws.flatMap((chain, index) =>
+      chain.map((values) => [subject, model, index + 1, ...columns.map((column) => values[column] ?? null)]),
+    );
+  });
+  return rows.length > 0
+    ? [{ name: "posterior-draws.csv", content: csvText(["subject", "model", "chain", ...names], rows) }]
+    : [];
 }
 
 /** Fits and compares observers: the causal-inference ones, or a user's own. */
@@ -95,13 +102,14 @@ export const analysis = defineAnalysis({
     const fits = outputs.map(({ fit }) => fit);
     const gathered = gatherWarnings(fits);
     if (fits.every(({ logLikelihood }) => logLikelihood === null)) throw new InputError(gathered[0].message);
+    const declared = Object.assign({}, ...outputs.map((output) => output.declared));
     return {
       fits,
       comparisons: compareModels(fits),
-      declared: Object.assign({}, ...outputs.map(({ declared }) => declared)),
+      declared,
       ...setting,
       warnings: [...warnings, ...gathered],
-      attachments: drawsAttachment(outputs),
+      attachments: drawsAttachment(outputs, Object.keys(declared)),
     };
   },
   present,

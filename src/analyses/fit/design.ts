@@ -106,3 +106,9 @@ export function designFor(study: Study, observer: Observer, held: Readonly<Recor
   }
   return { terms: Object.fromEntries(terms), parameters: Object.fromEntries(parameters) };
 }
+
+/** The indices of free parameters in the order in which the observer and the study mention them. */
+export function readingOrder(names: readonly string[], { terms = {} }: Design): number[] {
+  const stems = Object.entries(terms).flatMap(([owner, term]) => namesIn(term, owner));
+  return [...names.keys()].sort((a, b) => stems.indexOf(stemOf(names[a])) - stems.indexOf(stemOf(names[b])));
+}

@@ -5,6 +5,7 @@ import type { Observer } from "../../model/observer.ts";
 import type { Trials } from "../../model/trials.ts";
 import { InputError } from "../../support/errors.ts";
 import type { Model } from "./models.ts";
+import { startsFromRivals } from "./rivals.ts";
 
 export interface FittedModel {
   likelihood: Likelihood;
@@ -27,7 +28,7 @@ export class FitError extends InputError {
 export function fitModel(model: Model, observer: Observer, trials: Trials, options: SearchOptions = {}): FittedModel {
   if (trials.length === 0) throw new FitError("no-trials", "there are no trials with a response");
   const { likelihood, dropped } = effectiveLikelihood(observer, trials, model.design);
-  const search = searchLikelihood(likelihood, options);
+  const search = searchLikelihood(likelihood, { ...startsFromRivals(model, likelihood), ...options });
   const fault = unscorable(likelihood, search.fit.values);
   if (fault) throw new FitError(fault.code, fault.reason);
   return { likelihood, dropped, search };

@@ -10,6 +10,7 @@ import { formatGroup, formatNumber } from "../../support/format.ts";
 import { type Estimate, estimateOf, type Warning } from "../../support/result.ts";
 import type { TaskContext } from "../analysis.ts";
 import { type Curves, curvesOf, expectedTrials } from "./curves.ts";
+import { readingOrder } from "./design.ts";
 import { FitError, fitModel } from "./fit-model.ts";
 import { loadObserver, type Model } from "./models.ts";
 import type { Options } from "./options.ts";
@@ -128,7 +129,10 @@ function addPosterior(output: FitOutput, likelihood: Likelihood, search: Search,
     logEvidence: estimateOf(logEvidence).estimate,
     logEvidenceError: estimateOf(logEvidenceError).estimate,
   });
-  output.draws = draws.map((chain) => chain.filter((_, k) => k % (chain.length / KEPT_DRAWS) === 0));
+  const columns = Object.keys(output.fit.parameters).map((name) => likelihood.names.indexOf(name));
+  output.draws = draws.map((chain) =>
+    chain.filter((_, k) => k % (chain.length / KEPT_DRAWS) === 0).map((values) => columns.map((i) => values[i])),
+  );
   const message =
     "The posterior chains did not converge (an R-hat above 1.01 or an effective sample size below 400), so the posterior and evidence are unreliable. Fix or bound the parameters concerned";
   if (!converged) output.fit.warnings.push({ code: "posterior-not-converged", message });
@@ -151,9 +155,10 @@ async function fitOrThrow(task: FitTask, { random, seed, importModule }: TaskCon
   const { search, profiles } = (task.intervals === "profile" ? profiled : unprofiled)(likelihood, found);
   const { names, parameters } = likelihood;
   const { logLikelihood, aic, bic, starts, startsAgreeing, values } = search.fit;
+  const order = readingOrder(names, model.design);
   const fit: ModelFit = {
     ...{ subject, model: model.name, logLikelihood },
-    parameters: Object.fromEntries(names.map((name, i) => [name, profiles[i].estimate])),
+    parameters: Object.fromEntries(order.map((i) => [names[i], profiles[i].estimate])),
     ...{ aic, bic, trials: countTrials(trials), starts, startsAgreeing },
     atBound: names.filter((_, i) => profiles[i].atBound),
     notIdentified: names.filter((_, i) => !profiles[i].identified),
@@ -161,7 +166,10 @@ async function fitOrThrow(task: FitTask, { random, seed, importModule }: TaskCon
     curves: curvesOf(task.views, expectedTrials(trials, likelihood.predictions(values), random)),
     warnings: searchWarnings(likelihood, search, profiles),
   };
-  const declared = parameters.map(({ range, scale = "linear", unit }, i) => [names[i], { range, scale, unit }]);
+  const declared = order.map((i) => {
+    const { range, scale = "linear", unit } = parameters[i];
+    return [names[i], { range, scale, unit }];
+  });
   const output: FitOutput = { fit, declared: Object.fromEntries(declared) };
   if (task.folds) {
     const folds = createRandom(seed, "folds", subject);
