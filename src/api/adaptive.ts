@@ -1,3 +1,11 @@
+export {
+  type CueProcedure,
+  type CueProcedureSettings,
+  type CueProcedureState,
+  type CueValues,
+  createCueProcedure,
+  resumeCueProcedure,
+} from "../inference/adaptive/cue-procedure.ts";
 export type { QuestSettings } from "../inference/adaptive/quest-grid.ts";
 export {
   createQuestPlus,

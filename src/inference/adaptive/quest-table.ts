@@ -2,8 +2,9 @@ import type { Observer, Stimulus } from "../../model/observer.ts";
 import { probabilityOf } from "../../model/prediction.ts";
 import { InputError } from "../../support/errors.ts";
 import { formatCount } from "../../support/format.ts";
-import { nodeCount, nodeReader, sumRows } from "./grid.ts";
+import { nodeCount, nodeReader } from "./grid.ts";
 import { checkSize, type QuestGrid } from "./quest-grid.ts";
+import { sumRows } from "./sum-rows.ts";
 
 /** What the observer predicts for every stimulus at every node, computed once. */
 export interface QuestTable {
