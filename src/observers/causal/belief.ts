@@ -31,6 +31,16 @@ export interface Expectations {
   kappa: number;
 }
 
+/** Where the log odds pass through 0 near some measurements: the conflict, and their change per SD of `g` and `y`. */
+export interface Steepness {
+  conflict: number;
+  x: number;
+  y: number;
+}
+
+/** Beyond these log odds the posterior is 0 or 1, to 1e-7. */
+export const DECISIVE = 16;
+
 export class Belief {
   declare readonly strategy: CausalStrategy;
   declare readonly kappa: number;
@@ -79,6 +89,32 @@ export class Belief {
 
   fused(g: number, y: number): number {
     return g + this.k * (y - g);
+  }
+
+  /** 1 or 0 if all measurements within `reach` SDs of these make a common source certain or impossible. */
+  certainty(g: number, y: number, reach: number): number | undefined {
+    const { A, B, c, sdG, sdY } = this;
+    const far = Math.abs(y);
+    const conflict = Math.abs(y - g);
+    const spread = reach * Math.sqrt(sdG * sdG + sdY * sdY);
+    if (c + (far + reach * sdY) ** 2 / (2 * B) - Math.max(conflict - spread, 0) ** 2 / (2 * A) < -DECISIVE) return 0;
+    if (c + Math.max(far - reach * sdY, 0) ** 2 / (2 * B) - (conflict + spread) ** 2 / (2 * A) > DECISIVE) return 1;
+    return undefined;
+  }
+
+  /** For a stimulus far out in the range that the observer expects. */
+  usualSteepness(): Steepness {
+    return this.steepness(-2 * Math.sqrt(this.gap), 2 * Math.sqrt(this.B));
+  }
+
+  steepness(g: number, y: number): Steepness {
+    const { A, B, c, sdG, sdY, gap } = this;
+    const far = Math.abs(y) + 2 * sdY;
+    // The logistic function has poles at ±iπ, so even a posterior that never reaches 1/2 has a scale.
+    const critical = Math.sqrt(A * (Math.max(2 * c + (far * far) / B, 0) + 2));
+    const conflict = Math.min(critical, Math.abs(y - g) + 3 * Math.sqrt(sdG * sdG + sdY * sdY));
+    const alongY = Math.min(conflict / A + far / B, (Math.abs(g) + 2 * sdG + (far * gap) / B) / A);
+    return { conflict, x: (conflict * sdG) / A, y: alongY * sdY };
   }
 
   /** The probability of judging the source common: 0 or 1, except in probability matching. */

@@ -11,124 +11,158 @@ export interface Bump {
 }
 
 const DEGREE = 12;
-const NODES = Array.from({ length: DEGREE + 1 }, (_, i) => Math.sin((Math.PI * (2 * i - DEGREE)) / (2 * DEGREE)));
+export const PIECE_NODES = Float64Array.from({ length: DEGREE + 1 }, (_, i) =>
+  Math.sin((Math.PI * (2 * i - DEGREE)) / (2 * DEGREE)),
+);
 const endHalved = (i: number): number => (i === 0 || i === DEGREE ? 0.5 : 1);
 
 /** By degree and node: from values to Chebyshev coefficients. */
-const TO_CHEBYSHEV = NODES.map((_, n) =>
-  NODES.map((node, i) => (2 / DEGREE) * endHalved(i) * endHalved(n) * Math.cos(n * Math.acos(node))),
+const TO_CHEBYSHEV = Array.from(PIECE_NODES, (_, n) =>
+  PIECE_NODES.map((node, i) => (2 / DEGREE) * endHalved(i) * endHalved(n) * Math.cos(n * Math.acos(node))),
 );
 /** Clenshaw-Curtis weights. */
-const WEIGHTS = NODES.map((_, i) =>
+const WEIGHTS = PIECE_NODES.map((_, i) =>
   TO_CHEBYSHEV.reduce((sum, row, n) => sum + (n % 2 ? 0 : (2 * row[i]) / (1 - n * n)), 0),
 );
 
 /** By power and node: from values to the coefficients of powers. */
-const TO_POWERS = ((): number[][] => {
-  const polynomials = [0, 1].map((n) => NODES.map((_, power): number => (power === n ? 1 : 0)));
+const TO_POWERS = ((): Float64Array[] => {
+  const polynomials = [0, 1].map((n) => PIECE_NODES.map((_, power): number => (power === n ? 1 : 0)));
   for (let n = 2; n <= DEGREE; n++) {
-    polynomials.push(NODES.map((_, power) => 2 * (polynomials[n - 1][power - 1] ?? 0) - polynomials[n - 2][power]));
+    polynomials.push(
+      PIECE_NODES.map((_, power) => 2 * (polynomials[n - 1][power - 1] ?? 0) - polynomials[n - 2][power]),
+    );
   }
-  return NODES.map((_, power) =>
-    NODES.map((_, i) => polynomials.reduce((sum, polynomial, n) => sum + polynomial[power] * TO_CHEBYSHEV[n][i], 0)),
+  return Array.from(PIECE_NODES, (_, power) =>
+    PIECE_NODES.map((_, i) =>
+      polynomials.reduce((sum, polynomial, n) => sum + polynomial[power] * TO_CHEBYSHEV[n][i], 0),
+    ),
   );
 })();
 
+/** The unit of the grid, in SDs of the narrower bump. */
+const UNIT = 4;
 /** The widest piece on a bump, in its SDs. */
-const WIDEST = 4;
-const TOLERANCE = 2e-3;
-/** The most halvings below the narrowest bump. */
+const WIDEST = 6;
+/** The most that a piece's two highest Chebyshev coefficients may sum to, as a share of the density. */
+const TOLERANCE = 1e-3;
+/** The narrowest piece, in units. */
 const FINEST = 2 ** -14;
 
-function weigh(weights: number[], values: number[]): number {
+/** Writes a density at `middle + half * PIECE_NODES[i]` into `values`. */
+export type Sampler = (middle: number, half: number, values: number[]) => void;
+
+const blank = (): number[] => [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5];
+
+function weigh(weights: Float64Array, values: number[]): number {
   let total = 0;
   for (let i = 0; i <= DEGREE; i++) total += weights[i] * values[i];
   return total;
 }
 
-class Piece {
-  lower: Piece | undefined = undefined;
-  upper: Piece | undefined = undefined;
-  values: number[] | undefined = undefined;
-  private powers: number[] | undefined = undefined;
-
-  constructor(
-    readonly from: number,
-    readonly to: number,
-  ) {}
-
-  /** The integral over the piece of its polynomial times a normal density. */
-  blur(values: number[], mean: number, sd: number): number {
-    const half = (this.to - this.from) / 2;
-    const centre = (mean - this.from) / half - 1;
-    const spread = sd / half;
-    let total = 0;
-    if (spread > 0.5) {
-      for (let i = 0; i <= DEGREE; i++) total += WEIGHTS[i] * values[i] * fastNormalPdf((NODES[i] - centre) / spread);
-      return total / spread;
-    }
-    // Moments of a truncated normal distribution, by parts. The recurrence would lose digits on a wide one.
-    this.powers ??= TO_POWERS.map((row) => weigh(row, values));
-    const { powers } = this;
-    const low = (-1 - centre) / spread;
-    const high = (1 - centre) / spread;
-    let atLow = spread * fastNormalPdf(low);
-    const atHigh = spread * fastNormalPdf(high);
-    let moment = centre < 0 ? fastNormalCdf(-low) - fastNormalCdf(-high) : fastNormalCdf(high) - fastNormalCdf(low);
-    let previous = 0;
-    for (let power = 0; power <= DEGREE; power++) {
-      total += powers[power] * moment;
-      const next = centre * moment + power * spread * spread * previous + atLow - atHigh;
-      previous = moment;
-      moment = next;
-      atLow = -atLow;
-    }
-    return total;
-  }
+/** Either halved or fitted. */
+interface Piece {
+  lower: Piece | undefined;
+  upper: Piece | undefined;
+  values: number[] | undefined;
+  powers: number[] | undefined;
 }
 
-/** The density of a draw from `density` plus normal noise. `bumps` bound its support, to `reach` SDs. */
+/** The integral over -1..1 of a piece's polynomial times a normal density. */
+function blurPiece(piece: Piece, values: number[], mean: number, sd: number): number {
+  const perSd = 1 / sd;
+  let total = 0;
+  if (sd > 0.45) {
+    for (let i = 0; i <= DEGREE; i++) total += WEIGHTS[i] * values[i] * fastNormalPdf((PIECE_NODES[i] - mean) * perSd);
+    return total * perSd;
+  }
+  if (!piece.powers) {
+    piece.powers = blank();
+    for (let power = 0; power <= DEGREE; power++) piece.powers[power] = weigh(TO_POWERS[power], values);
+  }
+  // Moments of a truncated normal distribution, by parts. The recurrence would lose digits on a wide one.
+  const { powers } = piece;
+  const low = (-1 - mean) * perSd;
+  const high = (1 - mean) * perSd;
+  let atLow = sd * fastNormalPdf(low);
+  const atHigh = sd * fastNormalPdf(high);
+  let moment = mean < 0 ? fastNormalCdf(-low) - fastNormalCdf(-high) : fastNormalCdf(high) - fastNormalCdf(low);
+  let previous = 0;
+  for (let power = 0; power <= DEGREE; power++) {
+    total += powers[power] * moment;
+    const next = mean * moment + (power * sd * sd * previous + atLow - atHigh);
+    previous = moment;
+    moment = next;
+    atLow = -atLow;
+  }
+  return total;
+}
+
+export interface Blurring {
+  motorSd: number;
+  /** Densities are refined in relative terms down to this. */
+  floor: number;
+  /** Mass further than this many SDs from a mean is ignored. */
+  reach: number;
+}
+
+/** The density of a draw from the sampled density plus motor noise. The first two bumps bound its support. */
 export function blurred(
-  density: (position: number) => number,
+  sampler: Sampler,
   bumps: readonly Bump[],
-  sd: number,
-  floor: number,
-  reach: number,
+  { motorSd, floor, reach }: Blurring,
 ): (response: number) => number {
-  const narrowest = Math.min(bumps[0].sd, bumps[1].sd);
   const first = Math.min(bumps[0].centre - reach * bumps[0].sd, bumps[1].centre - reach * bumps[1].sd);
   const last = Math.max(bumps[0].centre + reach * bumps[0].sd, bumps[1].centre + reach * bumps[1].sd);
-  const unit = WIDEST * narrowest;
+  const unit = UNIT * Math.min(bumps[0].sd, bumps[1].sd);
   const span = 2 ** Math.ceil(Math.log2((last - first) / unit));
-  const origin = span * Math.floor(first / unit / span);
-  const root = new Piece(origin, origin + 2 * span);
-  const noise = Math.max(sd / unit, 1e-12);
+  const sd = Math.max(motorSd, 1e-12 * unit);
+  let root: Piece | undefined;
 
-  const fit = ({ from, to }: Piece): number[] | undefined => {
-    const width = (to - from) * unit;
+  const fit = (middle: number, half: number): number[] | undefined => {
     for (const bump of bumps) {
-      const near = from * unit < bump.centre + 4 * bump.sd && to * unit > bump.centre - 4 * bump.sd;
-      if (near && width > 1.5 * WIDEST * bump.sd) return undefined;
+      if (2 * half > WIDEST * bump.sd && Math.abs(middle - bump.centre) < half + 4 * bump.sd) return undefined;
     }
-    const values = NODES.map((node) => density((from + ((to - from) * (node + 1)) / 2) * unit));
+    const values = blank();
+    sampler(middle, half, values);
     const error = Math.abs(weigh(TO_CHEBYSHEV[DEGREE], values)) + Math.abs(weigh(TO_CHEBYSHEV[DEGREE - 1], values));
-    const scale = Math.max(Math.min(...values), 0) + 0.01 * Math.max(...values) + floor;
+    let least = values[0];
+    let most = least;
+    for (let i = 1; i <= DEGREE; i++) {
+      if (values[i] < least) least = values[i];
+      if (values[i] > most) most = values[i];
+    }
     // Noise spreads the error of a piece that is narrower than itself.
-    return error > TOLERANCE * scale * Math.max(1, sd / width) && to - from > FINEST ? undefined : values;
+    const allowed = TOLERANCE * (least + 0.01 * most + floor) * Math.max(1, sd / (2 * half));
+    return error > allowed && half > FINEST * unit ? undefined : values;
+  };
+  const create = (middle: number, half: number): Piece => ({
+    lower: undefined,
+    upper: undefined,
+    values: fit(middle * unit, half * unit),
+    powers: undefined,
+  });
+
+  /** `middle` and `half` are in units, so they are exact. */
+  const integrate = (piece: Piece, middle: number, half: number, response: number): number => {
+    if (piece.values) return blurPiece(piece, piece.values, (response / unit - middle) / half, sd / (half * unit));
+    const quarter = half / 2;
+    let total = 0;
+    if (Math.max(response - reach * sd, first) < middle * unit) {
+      piece.lower ??= create(middle - quarter, quarter);
+      total += integrate(piece.lower, middle - quarter, quarter, response);
+    }
+    if (Math.min(response + reach * sd, last) >= middle * unit) {
+      piece.upper ??= create(middle + quarter, quarter);
+      total += integrate(piece.upper, middle + quarter, quarter, response);
+    }
+    return total;
   };
 
-  const integrate = (piece: Piece, mean: number, from: number, to: number): number => {
-    if (piece.to < from || piece.from > to) return 0;
-    if (!piece.lower) piece.values ??= fit(piece);
-    if (piece.values) return piece.blur(piece.values, mean, noise);
-    piece.lower ??= new Piece(piece.from, (piece.from + piece.to) / 2);
-    piece.upper ??= new Piece(piece.lower.to, piece.to);
-    return integrate(piece.lower, mean, from, to) + integrate(piece.upper, mean, from, to);
-  };
-
+  const middle = span * (Math.floor(first / unit / span) + 1);
   return (response) => {
-    const from = Math.max(response - reach * sd, first) / unit;
-    const to = Math.min(response + reach * sd, last) / unit;
-    return from <= to ? Math.max(integrate(root, response / unit, from, to), 0) : 0;
+    if (response + reach * sd < first || response - reach * sd > last) return 0;
+    root ??= create(middle, span);
+    return Math.max(integrate(root, middle, span, response), 0);
   };
 }

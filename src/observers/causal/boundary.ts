@@ -160,6 +160,7 @@ class Panel implements Box {
     let even = 0;
     let odd = 0;
     let fastest = 0;
+    let sum = 0;
     let missed = end.x - start.x;
     let least = Math.min(start.x, end.x);
     let most = Math.max(start.x, end.x);
@@ -171,8 +172,10 @@ class Panel implements Box {
       xs[i] = x;
       ys[i] = curve.y;
       weights[i] = WEIGHTS[i] * half * dy * (density ? curve.drift : 1);
-      even += TAIL_EVEN[i] * x;
-      odd += TAIL_ODD[i] * x;
+      const probe = density ? dy * curve.drift : x;
+      even += TAIL_EVEN[i] * probe;
+      odd += TAIL_ODD[i] * probe;
+      sum += weights[i];
       missed -= WEIGHTS[i] * half * dx;
       if (dx * dx + dy * dy > fastest) fastest = dx * dx + dy * dy;
       if (x < least) least = x;
@@ -183,7 +186,7 @@ class Panel implements Box {
     this.xs = xs;
     this.ys = ys;
     this.weights = weights;
-    const roughness = Math.abs(even) + Math.abs(odd);
+    const roughness = (Math.abs(even) + Math.abs(odd)) * (density ? (2 * half) / sum : 1);
     const margin = 0.05 * (most - least) + 4 * roughness + Math.abs(missed);
     this.left = Math.max(this.left, least - margin);
     this.right = Math.min(this.right, most + margin);

@@ -1,10 +1,11 @@
 /** The density of the estimate, and of a pointing response, for observers that infer the cause. */
+import { clamp } from "../../numeric/elementary.ts";
 import { fastNormalCdf, fastNormalPdf, normalCdf, normalPdf } from "../../numeric/normal.ts";
-import type { Belief } from "./belief.ts";
-import { type Bump, blurred } from "./blur.ts";
-import { Boundary, type Mean } from "./boundary.ts";
-import { DECISIVE } from "./matching.ts";
+import { type Belief, type CausalStrategy, DECISIVE } from "./belief.ts";
+import { type Blurring, type Bump, blurred, PIECE_NODES, type Sampler } from "./blur.ts";
+import { Boundary, type Integrand, type Mean } from "./boundary.ts";
 import { belowRegion } from "./regions.ts";
+import { MOST_NODES, scatterCost, scattered, scatterSteps } from "./scatter.ts";
 import { fastLogistic } from "./tables.ts";
 
 export type Density = (position: number) => number;
@@ -40,34 +41,45 @@ function logisticShare(peak: number, curvature: number, centre: number, reach: n
   return step * total;
 }
 
-/** The chance of judging the source common when (g, y) is normal along a line, one SD being (runG, runY). */
-function commonAlong(belief: Belief, g: number, y: number, runG: number, runY: number, reach: number): number {
-  const { A, B, gap } = belief;
+/**
+ * Adds the density of `f` or of `g`, times the chance that it is the one used. Given that estimate, the
+ * measurements are normal along a line, on which the log odds are a parabola.
+ */
+function estimateSampler(belief: Belief, meanG: number, meanY: number, fused: boolean, reach: number): Sampler {
+  const { A, B, c, gap, sdG, sdY } = belief;
+  const mean = fused ? belief.fused(meanG, meanY) : meanG;
+  const perSd = 1 / (fused ? belief.sdF : sdG);
+  const shareG = fused ? belief.rest * sdG * perSd : 1;
+  const shareY = fused ? belief.k * sdY * perSd : 0;
+  const runG = -sdG * shareY;
+  const runY = sdY * shareG;
   const curvature = ((runY * runY * gap) / B + runG * (runG - 2 * runY)) / (2 * A);
-  const slope = (y * runY) / B - ((y - g) * (runY - runG)) / A;
-  const centre = slope / (2 * curvature);
-  const peak = belief.logOdds(g, y) + (slope * centre) / 2;
-  return belief.strategy === "matching"
-    ? logisticShare(peak, curvature, centre, reach)
-    : positiveShare(peak, curvature, centre);
+  const matching = belief.strategy === "matching";
+  return (middle, half, values) => {
+    const perA = 1 / A;
+    const perB = 1 / B;
+    const perCurvature = 1 / curvature;
+    for (let i = 0; i < values.length; i++) {
+      const z = (middle + half * PIECE_NODES[i] - mean) * perSd;
+      if (Math.abs(z) > reach) continue;
+      const y = meanY + sdY * shareY * z;
+      const u = y - meanG - sdG * shareG * z;
+      const slope = y * runY * perB - u * (runY - runG) * perA;
+      const centre = 0.5 * slope * perCurvature;
+      const peak = c + 0.5 * (y * y * perB - u * u * perA + slope * centre);
+      const common = matching ? logisticShare(peak, curvature, centre, reach) : positiveShare(peak, curvature, centre);
+      values[i] += fastNormalPdf(z) * perSd * (fused ? common : 1 - common);
+    }
+  };
 }
 
-/** Selection and matching: each estimate's own density, times the chance that it is the one used. */
-function switchingDensity(belief: Belief, meanG: number, meanY: number, reach: number): Density {
-  const { k, rest, sdG, sdY, sdF } = belief;
-  const meanF = belief.fused(meanG, meanY);
-  const [shareG, shareY] = [(rest * sdG) / sdF, (k * sdY) / sdF];
-  return (t) => {
-    const zG = (t - meanG) / sdG;
-    const zF = (t - meanF) / sdF;
-    let density = 0;
-    if (Math.abs(zG) < reach) density += (fastNormalPdf(zG) / sdG) * (1 - commonAlong(belief, t, meanY, 0, sdY, reach));
-    if (Math.abs(zF) < reach) {
-      const g = meanG + sdG * shareG * zF;
-      const y = meanY + sdY * shareY * zF;
-      density += (fastNormalPdf(zF) / sdF) * commonAlong(belief, g, y, -sdG * shareY, sdY * shareG, reach);
-    }
-    return density;
+function switchingSampler(belief: Belief, meanG: number, meanY: number, reach: number): Sampler {
+  const separate = estimateSampler(belief, meanG, meanY, false, reach);
+  const fused = estimateSampler(belief, meanG, meanY, true, reach);
+  return (middle, half, values) => {
+    for (let i = 0; i < values.length; i++) values[i] = 0;
+    separate(middle, half, values);
+    fused(middle, half, values);
   };
 }
 
@@ -92,46 +104,73 @@ function fixedResponse(belief: Belief, meanG: number, meanY: number, motorSd: nu
   return (response) => separate(response) + common(response);
 }
 
+const NEGLIGIBLE = 5e-4;
+
 /** The densities of pointing responses under one belief. */
 export class Pointing {
-  private readonly levels = new Map<number, Boundary>();
+  /** The level curves at a piece's nodes, by its middle. */
+  private readonly pieces = new Map<number, Boundary[]>();
+  private readonly integrand: Integrand;
+  private readonly blurring: Blurring;
+  /** The most nodes worth summing for one stimulus. */
+  private readonly budget: number;
 
-  /** Densities are refined in relative terms down to `floor`. */
   constructor(
     private readonly belief: Belief,
-    private readonly motorSd: number,
-    private readonly floor: number,
-    private readonly reach: number,
-  ) {}
+    motorSd: number,
+    lapseDensity: number,
+  ) {
+    // Tails are followed until they are negligible beside the lapses.
+    const peak = normalPdf(0) / Math.sqrt(Math.min(belief.sdG, belief.sdF) ** 2 + motorSd ** 2);
+    const reach = clamp(Math.sqrt(2 * Math.log1p(peak / (NEGLIGIBLE * lapseDensity))), 4.8, 8);
+    this.blurring = { motorSd, floor: Math.max(lapseDensity, 1e-9 * peak), reach };
+    this.integrand = { density: true, reach, longest: 9, roughest: 2e-2, slip: 3e-4 };
+    // Level curves pay off only if most stimuli share them, so a typical stimulus decides for all but the dearest.
+    const typical = scatterCost(belief, scatterSteps(belief, belief.usualSteepness(), motorSd), 0, this.blurring);
+    const budgets: Partial<Record<CausalStrategy, number>> = {
+      averaging: typical < 4000 ? MOST_NODES : 1000,
+      matching: 1500,
+    };
+    this.budget = budgets[belief.strategy] ?? 0;
+  }
 
   density(meanX: Mean, meanY: Mean): Density {
-    const { belief, motorSd, floor, reach } = this;
+    const { belief, blurring } = this;
+    const { motorSd, reach } = blurring;
     const { sdG, sdY, sdF } = belief;
-    const [g, y] = [meanX.at * sdG, meanY.at * sdY];
+    const g = meanX.at * sdG;
+    const y = meanY.at * sdY;
     if (belief.strategy === "fixed") return fixedResponse(belief, g, y, motorSd);
     const bumps: Bump[] = [
       { centre: g, sd: sdG },
       { centre: belief.fused(g, y), sd: sdF },
     ];
-    if (!belief.blends) return blurred(switchingDensity(belief, g, y, reach), bumps, motorSd, floor, reach);
+    const certain = belief.certainty(g, y, reach);
+    if (certain !== undefined) {
+      const sd = Math.sqrt(bumps[certain].sd ** 2 + motorSd ** 2);
+      return (response) => normalPdf((response - bumps[certain].centre) / sd) / sd;
+    }
+    const steps = scatterSteps(belief, belief.steepness(g, y), motorSd);
+    if (scatterCost(belief, steps, y - g, blurring) < this.budget) return scattered(belief, g, y, steps, blurring);
+    if (!belief.blends) return blurred(switchingSampler(belief, g, y, reach), bumps, blurring);
     const centre = belief.blend(g, y);
-    const sd = Math.hypot(belief.blend(g + sdG, y) - centre, belief.blend(g, y + sdY) - centre);
+    const sd = Math.sqrt((belief.blend(g + sdG, y) - centre) ** 2 + (belief.blend(g, y + sdY) - centre) ** 2);
     bumps.push({ centre, sd: 2 * Math.max(sd, Math.min(sdG, sdF)) });
-    return blurred((t) => this.level(t).mass(meanX, meanY), bumps, motorSd, floor, reach);
+    const sampler: Sampler = (middle, half, values) => {
+      const levels = this.levels(middle, half);
+      for (let i = 0; i < values.length; i++) values[i] = levels[i].mass(meanX, meanY);
+    };
+    return blurred(sampler, bumps, blurring);
   }
 
-  private level(t: number): Boundary {
-    let boundary = this.levels.get(t);
-    if (!boundary) {
-      boundary = new Boundary(belowRegion(this.belief, t), {
-        density: true,
-        reach: this.reach,
-        longest: 10,
-        roughest: 2e-2,
-        slip: 3e-4,
-      });
-      this.levels.set(t, boundary);
+  private levels(middle: number, half: number): Boundary[] {
+    let levels = this.pieces.get(middle);
+    if (!levels) {
+      levels = [];
+      for (const node of PIECE_NODES)
+        levels.push(new Boundary(belowRegion(this.belief, middle + half * node), this.integrand));
+      this.pieces.set(middle, levels);
     }
-    return boundary;
+    return levels;
   }
 }

@@ -104,8 +104,7 @@ export class Reporter {
     }
     const normal = this.normal(own, other);
     if (normal) return normalEstimate(normal.mean, Math.sqrt(normal.sd ** 2 + motorSd ** 2), responding);
-    const floor = Math.max(lapse / (lapseRange[1] - lapseRange[0]), 1e-9 / (belief.sdG + belief.sdF));
-    this.pointing ??= new Pointing(belief, motorSd, floor, this.reach);
+    this.pointing ??= new Pointing(belief, motorSd, lapse / (lapseRange[1] - lapseRange[0]));
     const density = this.pointing.density(this.meanX(own), this.meanY(other));
     const pointed: Prediction = {
       logProbability: (response) => Math.log(density(response - priorMean)),
