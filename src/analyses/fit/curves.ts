@@ -13,7 +13,7 @@ import { placeOf, seriesOf, type View } from "./views.ts";
 export type Curves = (number | null)[][][];
 
 /** Continuous responses drawn for each fit's curves. */
-const DRAWS = 20_000;
+const DRAWS = 60_000;
 
 /** The same trials with the counts that a model expects: exact for discrete responses, simulated for continuous ones. */
 export function expectedTrials(trials: Trials, predictions: Prediction[], random: Random): Trials {

@@ -30,12 +30,15 @@ function viewPanel(result: FitResult, index: number, fits: ModelFit[], title: st
   const pairs = fits.map(({ subject, curves }) => [observedBy.get(subject) as Curves, curves]);
   const observed = pairs.map(([data, model]) => matching(data, model));
   const predicted = pairs.map(([data, model]) => matching(model, data));
-  const marks = view.series.flatMap((name, colour): Mark[] => {
-    const line = averaged(view, predicted, index, colour);
+  // A series keeps its colour in every view, so that panels can share a legend.
+  const named = [...new Set(result.views.flatMap(({ series }) => series))].filter(Boolean);
+  const marks = view.series.flatMap((name, k): Mark[] => {
+    const colour = name ? named.indexOf(name) : "combined";
+    const line = averaged(view, predicted, index, k);
     const series = name || undefined;
     return [
       { type: "line", x: line.map(({ x }) => x), y: line.map(({ y }) => y), colour, series },
-      { type: "points", points: averaged(view, observed, index, colour), colour, series },
+      { type: "points", points: averaged(view, observed, index, k), colour, series },
     ];
   });
   const zero: Mark[] =
