@@ -73,7 +73,7 @@ export const analysis = defineAnalysis({
     return {
       ...shared.range,
       found: [farthest, nearest],
-      warnings: [...disparityWarnings(shared, confidence), ...warnings],
+      warnings: [...disparityWarnings(shared, { disparity, confidence }), ...warnings],
       ...summary,
       attachments: [
         attachment("disparity.pfm", "map", () => encodePfm(disparity)),

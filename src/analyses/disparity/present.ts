@@ -21,7 +21,7 @@ export function presentDisparity(result: Result<DisparityBody, unknown>): Presen
       "Left pixel x shows what right pixel x − disparity does, so nearer surfaces have larger disparities. Confidence is the probability of being right to within a pixel; it is low where a surface is blank or hidden from the right eye.",
     columns: 2,
     panels: [
-      mapPanel("Left image", result, previews.image, "grey"),
+      mapPanel("Left image", result, previews.image, "grey", "Grey level"),
       mapPanel("Disparity", result, previews.map[0], "sequential", "Disparity (px)"),
       ...confidencePanels(result),
     ],

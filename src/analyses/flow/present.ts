@@ -35,7 +35,7 @@ function colourKey(full: number): Panel {
   const domain = [-full, full] as const;
   const values = flowColours({ u, v }, full).data;
   return {
-    title: "Key to the flow's colours",
+    title: "Key",
     x: { label: "Rightward (px)", domain },
     y: { label: "Downward (px)", domain, reverse: true },
     aspect: 1,
@@ -51,22 +51,21 @@ export function presentFlow(result: Result<FlowBody, unknown>): Presentation {
     id: "flow",
     title: "The flow field",
     caption:
-      "Where each pixel of the first frame moves to: hue gives the direction, and saturation the distance. Confidence is the probability of being right to within a pixel.",
-    columns: 2,
+      "Where each pixel of the first frame moves to: hue gives the direction, and saturation the distance.",
     panels: [
       mapPanel("First frame", result, previews.image, "grey"),
       picturePanel("Flow", result, [{ type: "image", ...rasterOver(result, flowColours({ u, v }, full)) }]),
-      ...confidencePanels(result),
       colourKey(full),
     ],
   };
   const components: Figure = {
     id: "flow-components",
-    title: "The flow's components",
-    caption: "The same flow, one axis at a time.",
+    title: "The flow's components and confidence",
+    caption: "The same flow, one axis at a time. Confidence is the probability of being right to within a pixel.",
+    columns: 2,
     panels: ["Rightward", "Downward"].map((name, axis) =>
       mapPanel(name, result, previews.map[axis], "diverging", `${name} (px)`),
-    ),
+    ).concat(confidencePanels(result)),
   };
   const text = `Over ${formatSize(result)} pixels, nearly all movements are within ${fastest.toFixed(1)} px; ±${maxDisplacement} px was searched on each axis.`;
   return {

@@ -12,6 +12,8 @@ const LEAST_DOUBT = 0.005;
 const ROUGHEST = 2;
 /** A logistic regression on the signs of trouble, fitted to photographs with ground truth. */
 const LOG_ODDS = { intercept: 2.87, logDoubt: -0.48, cost: -0.73, rootRoughness: -2.28, unseen: -2.99 };
+/** A blank area matches perfectly at any displacement. Photographs have too few to show the regression that. */
+const BLANK_DOUBT = 0.6;
 
 /** For each pixel, what bears on whether its displacement is right. */
 export interface Signs {
@@ -21,6 +23,14 @@ export interface Signs {
   cost: Float32Array;
   /** 1 if the partner lies outside the other image. */
   unseen: Uint8Array;
+  /** The first image's census, which is 0 where it is blank. */
+  census: Int32Array;
+}
+
+function blankPixels(census: Int32Array): Float32Array {
+  const blank = new Float32Array(census.length);
+  for (let at = 0; at < blank.length; at++) blank[at] = +(census[at] === 0);
+  return blank;
 }
 
 function roughnessOf(planes: readonly GreyImage[]): Float32Array {
@@ -48,6 +58,7 @@ export function confidenceOf(planes: readonly GreyImage[], signs: Signs): GreyIm
   const doubt = boxMean({ width, height, data: signs.doubt }, WIDE);
   const cost = boxMean({ width, height, data: signs.cost }, NEAR);
   const roughness = boxMean({ width, height, data: roughnessOf(planes) }, NEAR);
+  const blank = boxMean({ width, height, data: blankPixels(signs.census) }, WIDE);
   const confidence = createGreyImage(width, height);
   for (let at = 0; at < doubt.length; at++) {
     const logOdds =
@@ -56,7 +67,7 @@ export function confidenceOf(planes: readonly GreyImage[], signs: Signs): GreyIm
       LOG_ODDS.cost * cost[at] +
       LOG_ODDS.rootRoughness * Math.sqrt(Math.abs(roughness[at])) +
       LOG_ODDS.unseen * signs.unseen[at];
-    confidence.data[at] = logistic(logOdds);
+    confidence.data[at] = logistic(logOdds) * (1 - BLANK_DOUBT * blank[at] * blank[at] * blank[at]);
   }
   return confidence;
 }
@@ -69,7 +80,7 @@ export function meanOf({ data }: GreyImage): number {
 
 export function confidenceWarnings(confidence: GreyImage): Warning[] {
   const mean = meanOf(confidence);
-  if (mean >= 0.6) return [];
+  if (mean >= 0.7) return [];
   const message = `The mean confidence is only ${mean.toFixed(2)}, so much of the map is a guess. Check that the images show the same scene with enough texture, that the search range covers it, and that a stereo pair is rectified.`;
   return [{ code: "low-confidence", message }];
 }

@@ -3,6 +3,7 @@ import type { Warning } from "../../support/result.ts";
 import type { GreyImage } from "../image.ts";
 import { confidenceWarnings } from "./confidence.ts";
 import { type ImagePair, preparePair, pyramidOf } from "./pair.ts";
+import { repetitionWarnings } from "./repetition.ts";
 import { type Band, type DisparityMap, joinBands, matchBand, splitIntoBands } from "./stereo-bands.ts";
 import { type DisparityRange, labelsOf } from "./stereo-candidates.ts";
 import { type Survey, shareMissed, surveyOf, surveyQuantile } from "./survey.ts";
@@ -63,6 +64,8 @@ function settleRange(given: Partial<DisparityRange>, survey: Survey | undefined,
 export interface DisparityPlan {
   range: DisparityRange;
   survey?: Survey;
+  /** What the images alone give cause for. */
+  warnings: Warning[];
 }
 
 /** Checks the images, settles the range, and divides the work. */
@@ -78,14 +81,18 @@ export function planDisparity(
       throw new InputError(`${names[index]} does not vary along its rows, so it has no horizontal disparity to find.`);
   const survey = surveyPair(pair);
   const range = settleRange(given, survey, width);
-  return { range, survey, bands: splitIntoBands(pair, range) };
+  const warnings = repetitionWarnings(pair[0], labelsOf(range), ["across"]);
+  return { range, survey, warnings, bands: splitIntoBands(pair, range) };
 }
 
-export function disparityWarnings({ range, survey }: DisparityPlan, confidence: GreyImage): Warning[] {
-  const warnings = confidenceWarnings(confidence);
+export function disparityWarnings(
+  { range, survey, warnings: early }: DisparityPlan,
+  { disparity, confidence }: DisparityMap,
+): Warning[] {
+  const warnings = [...early, ...confidenceWarnings(confidence)];
   if (!survey) return warnings;
   const { minDisparity, maxDisparity } = range;
-  const missed = shareMissed(survey, minDisparity, maxDisparity, confidence);
+  const missed = shareMissed(survey, [minDisparity, maxDisparity], confidence, disparity);
   if (missed > 0) {
     const message = `About ${Math.round(100 * missed)}% of the scene seems to lie outside the disparities searched (${minDisparity} to ${maxDisparity}), and the map is wrong there. Widen the range, or leave out --min-disparity and --max-disparity to have it found.`;
     warnings.unshift({ code: "range-too-narrow", message });
@@ -109,5 +116,5 @@ export function estimateDisparity(
 ): DisparityMap & DisparityRange & { warnings: Warning[] } {
   const { bands, ...plan } = planDisparity([left, right], given, ["The left image", "The right image"]);
   const map = joinBands(bands.map(matchBand));
-  return { ...map, ...plan.range, warnings: disparityWarnings(plan, map.confidence) };
+  return { ...map, ...plan.range, warnings: disparityWarnings(plan, map) };
 }

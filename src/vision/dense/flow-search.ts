@@ -1,9 +1,8 @@
 // Whole-pixel flow: pixel (x, y) of the first frame moves to (x + u, y + v) in the second.
 import { clamp } from "../../numeric/elementary.ts";
 import { createGreyImage, type GreyImage } from "../image.ts";
-import { allCandidates, inferRows, mostProbable } from "./comb.ts";
-import { type Features, featuresOf, mismatch, mismatchTables, UNSEEN_COST } from "./likelihood.ts";
-import type { ImagePair } from "./pair.ts";
+import { allCandidates, inferRows, type Matching, mostProbable } from "./comb.ts";
+import { type Features, mismatch, mismatchTables, UNSEEN_COST, unseenLikelihood } from "./likelihood.ts";
 
 /** Rightward and downward displacement, in pixels. */
 export interface Flow {
@@ -14,36 +13,41 @@ export interface Flow {
 /** Minus the log likelihood that pixel `at` of the first frame lands on (x, y) of the second. */
 export type CostOf = (at: number, x: number, y: number) => number;
 
-function lookUp(first: Features, second: Features, table: Float32Array, unseen: number): CostOf {
-  const { width, height, census, gradient } = second;
+export function costsBetween([first, { width, height, census, gradient }]: readonly Features[]): CostOf {
+  const { costs } = mismatchTables();
   return (at, x, y) =>
     x < 0 || y < 0 || x >= width || y >= height
-      ? unseen
-      : table[mismatch(first.census[at], census[y * width + x], first.gradient[at], gradient[y * width + x])];
+      ? UNSEEN_COST
+      : costs[mismatch(first.census[at], census[y * width + x], first.gradient[at], gradient[y * width + x])];
 }
 
-export function costsBetween([first, second]: ImagePair): CostOf {
-  return lookUp(featuresOf(first), featuresOf(second), mismatchTables().costs, UNSEEN_COST);
-}
-
-/** The posterior's mode over displacements of up to `reach` pixels on each axis, and its mass within a pixel of that. */
-export function searchFlow(pair: ImagePair, reach: number): Flow & { probability: GreyImage } {
-  const { width, height } = pair[0];
-  const [first, second] = pair.map(featuresOf);
-  const likelihoodOf = lookUp(first, second, mismatchTables().likelihoods, Math.exp(-UNSEEN_COST));
-  const latticeWidth = 2 * reach + 2;
-  const labels = latticeWidth * (2 * reach + 1);
-  const [u, v, probability] = [0, 1, 2].map(() => createGreyImage(width, height));
-  const total = new Float64Array(1);
-  const fillRow = (y: number, row: Float32Array): void => {
+/** Writes each pixel's likelihoods as rows of displacements, each row ending in a zero. */
+function rowFiller(first: Features, { width, height, census, gradient }: Features, reach: number): Matching["fillRow"] {
+  const { likelihoods } = mismatchTables();
+  return (y, row) => {
     for (let x = 0, at = 0; x < width; x++) {
-      for (let down = -reach; down <= reach; down++) {
-        for (let across = -reach; across <= reach; across++)
-          row[at++] = likelihoodOf(y * width + x, x + across, y + down);
+      const ownCensus = first.census[y * width + x];
+      const ownGradient = first.gradient[y * width + x];
+      const unseen = unseenLikelihood(likelihoods, ownCensus, ownGradient);
+      for (let toY = y - reach; toY <= y + reach; toY++) {
+        for (let toX = x - reach, to = toY * width + toX; toX <= x + reach; toX++, to++) {
+          const outside = toX < 0 || toY < 0 || toX >= width || toY >= height;
+          row[at++] = outside ? unseen : likelihoods[mismatch(ownCensus, census[to], ownGradient, gradient[to])];
+        }
         row[at++] = 0;
       }
     }
   };
+}
+
+/** The posterior's mode over displacements of up to `reach` pixels on each axis, and its mass within a pixel of that. */
+export function searchFlow([first, second]: readonly Features[], reach: number): Flow & { probability: GreyImage } {
+  const { width, height } = first;
+  const latticeWidth = 2 * reach + 2;
+  const labels = latticeWidth * (2 * reach + 1);
+  const [u, v, probability] = [0, 1, 2].map(() => createGreyImage(width, height));
+  const total = new Float64Array(1);
+  const fillRow = rowFiller(first, second, reach);
   const readRow = (y: number, row: Float32Array): void => {
     for (let x = 0, start = 0; x < width; x++, start += labels) {
       const best = mostProbable(row, start, start + labels, total);

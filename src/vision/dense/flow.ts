@@ -4,8 +4,10 @@ import { createGreyImage, formatSize, type GreyImage, type Size } from "../image
 import { confidenceOf, confidenceWarnings } from "./confidence.ts";
 import { sample } from "./filters.ts";
 import { refineFlow } from "./flow-refine.ts";
-import { adoptNeighbours, type CostOf, costsBetween, type Flow, searchFlow } from "./flow-search.ts";
+import { adoptNeighbours, costsBetween, type Flow, searchFlow } from "./flow-search.ts";
+import { type Features, featuresOf } from "./likelihood.ts";
 import { type ImagePair, preparePair, pyramidOf } from "./pair.ts";
+import { repetitionWarnings } from "./repetition.ts";
 import { type Survey, shareMissed, surveyOf, surveyQuantile } from "./survey.ts";
 
 /** The whole-pixel search runs on the largest copy of the frames whose pixels times displacements are within this. */
@@ -29,7 +31,8 @@ function enlarge(small: GreyImage, { width, height }: Size, gain: number): GreyI
   return large;
 }
 
-function flowConfidence({ u, v }: Flow, probability: GreyImage, costOf: CostOf): GreyImage {
+function flowConfidence({ u, v }: Flow, probability: GreyImage, features: readonly Features[]): GreyImage {
+  const costOf = costsBetween(features);
   const { width, height } = u;
   const [cost, unseen] = [new Float32Array(width * height), new Uint8Array(width * height)];
   for (let y = 0, at = 0; y < height; y++) {
@@ -40,7 +43,12 @@ function flowConfidence({ u, v }: Flow, probability: GreyImage, costOf: CostOf):
       unseen[at] = +(toX < 0 || toY < 0 || toX >= width || toY >= height);
     }
   }
-  return confidenceOf([u, v], { doubt: probability.data.map((mass) => 1 - mass), cost, unseen });
+  return confidenceOf([u, v], {
+    doubt: probability.data.map((mass) => 1 - mass),
+    cost,
+    unseen,
+    census: features[0].census,
+  });
 }
 
 /** Copies of the frames from full size down to the one to search, and the reach of that search. */
@@ -54,10 +62,10 @@ function levelsFor(pair: ImagePair, maxDisplacement: number, cells: number): { l
 function surveyFrames(pair: ImagePair): Survey | undefined {
   const { width, height } = pair[0];
   const { levels, reach } = levelsFor(pair, Math.min(Math.max(width, height) / 4, width, height), SURVEY_CELLS);
-  const [small, factor] = [levels[levels.length - 1], 2 ** (levels.length - 1)];
+  const [small, factor] = [levels[levels.length - 1].map(featuresOf), 2 ** (levels.length - 1)];
   const { u, v, probability } = searchFlow(small, reach);
   const sizes = { ...u, data: u.data.map((across, at) => Math.max(Math.abs(across), Math.abs(v.data[at]))) };
-  return surveyOf(sizes, flowConfidence({ u, v }, probability, costsBetween(small)), factor);
+  return surveyOf(sizes, flowConfidence({ u, v }, probability, small), factor);
 }
 
 function guessDisplacement(survey: Survey | undefined, { width, height }: Size): number {
@@ -77,25 +85,34 @@ export function checkDisplacement(maxDisplacement: number | undefined, size: Siz
   );
 }
 
+function coarseToFine(levels: readonly ImagePair[], reach: number): Flow & { confidence: GreyImage } {
+  let features = levels[levels.length - 1].map(featuresOf);
+  let { probability, ...flow } = searchFlow(features, reach);
+  for (const [index, level] of levels.toReversed().entries()) {
+    if (index > 0) {
+      features = level.map(featuresOf);
+      flow = adoptNeighbours(
+        { u: enlarge(flow.u, level[0], 2), v: enlarge(flow.v, level[0], 2) },
+        costsBetween(features),
+      );
+      probability = enlarge(probability, level[0], 1);
+    }
+    refineFlow(level, flow, level === levels[0]);
+  }
+  return { ...flow, confidence: flowConfidence(flow, probability, features) };
+}
+
 /** The flow between two frames that `preparePair` has passed. */
 export function matchFrames(pair: ImagePair, given?: number): FlowMap {
   const survey = surveyFrames(pair);
   const maxDisplacement = given ?? guessDisplacement(survey, pair[0]);
   const { levels, reach } = levelsFor(pair, maxDisplacement, SEARCH_CELLS);
-  let { probability, ...flow } = searchFlow(levels[levels.length - 1], reach);
-  let costOf: CostOf | undefined;
-  for (const level of levels.toReversed()) {
-    const searched = costOf === undefined;
-    costOf = costsBetween(level);
-    if (!searched) {
-      flow = adoptNeighbours({ u: enlarge(flow.u, level[0], 2), v: enlarge(flow.v, level[0], 2) }, costOf);
-      probability = enlarge(probability, level[0], 1);
-    }
-    refineFlow(level, flow, level === pair);
-  }
-  const confidence = flowConfidence(flow, probability, costOf as CostOf);
-  const warnings = confidenceWarnings(confidence);
-  const missed = survey ? shareMissed(survey, 0, maxDisplacement, confidence) : 0;
+  const { confidence, ...flow } = coarseToFine(levels, reach);
+  const warnings = [
+    ...repetitionWarnings(pair[0], 2 * maxDisplacement + 1, ["across", "down"]),
+    ...confidenceWarnings(confidence),
+  ];
+  const missed = survey ? shareMissed(survey, [0, maxDisplacement], confidence) : 0;
   if (missed > 0) {
     const message = `About ${Math.round(100 * missed)}% of the scene seems to move farther than the ${maxDisplacement} px searched, and the flow may be wrong there. Raise --max-displacement, or leave it out to have it found.`;
     warnings.unshift({ code: "range-too-narrow", message });

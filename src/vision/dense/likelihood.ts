@@ -20,6 +20,7 @@ const SMOOTHING: Taps = [0.22, 0.56, 0.22];
 
 /** The cost in nats of a partner that lies outside the other image: between a match and a mismatch. */
 export const UNSEEN_COST = 2.5;
+const UNSEEN_LIKELIHOOD = Math.exp(-UNSEEN_COST);
 
 export interface Features extends Size {
   /** The image, lightly smoothed. */
@@ -83,4 +84,12 @@ export function mismatchTables(): { likelihoods: Float32Array; costs: Float32Arr
   const gradient = Float64Array.from({ length: 256 }, (_, byte) => term(GRADIENT_COST, Math.min(byte, 256 - byte)));
   const costs = new Float32Array(census.length << 8).map((_, index) => census[index >> 8] + gradient[index & 255]);
   return { costs, likelihoods: costs.map((cost) => Math.exp(-cost)) };
+}
+
+/**
+ * The likelihood of a partner outside the other image. A blank pixel matches there as well as anywhere, or the image's
+ * border alone would settle the displacement of a blank background.
+ */
+export function unseenLikelihood(likelihoods: Float32Array, census: number, gradient: number): number {
+  return Math.max(UNSEEN_LIKELIHOOD, likelihoods[mismatch(census, 0, gradient, 0)]);
 }

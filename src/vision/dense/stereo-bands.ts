@@ -32,7 +32,7 @@ export interface Band {
   last: number;
 }
 
-function signsOf({ width, disparity, probability, cost }: Matches, whole: Int16Array): Signs {
+function signsOf({ width, disparity, probability, cost, census }: Matches, whole: Int16Array): Signs {
   const [doubt, unseen] = [new Float32Array(whole.length), new Uint8Array(whole.length)];
   for (let row = 0; row < whole.length; row += width) {
     for (let x = 0, at = row; x < width; x++, at++) {
@@ -40,7 +40,7 @@ function signsOf({ width, disparity, probability, cost }: Matches, whole: Int16A
       unseen[at] = +(x < whole[at] || x - whole[at] >= width);
     }
   }
-  return { doubt, cost, unseen };
+  return { doubt, cost, unseen, census };
 }
 
 export function matchBand({ pair, range, first, last }: Band): DisparityMap {

@@ -24,10 +24,12 @@ export function labelsOf({ minDisparity, maxDisparity }: DisparityRange): number
 export interface Matches extends Size {
   /** The posterior's mode. */
   disparity: Int16Array;
-  /** The posterior probability within one pixel of the mode; 0 if a better match claims the same partner. */
+  /** The posterior probability within one pixel of the mode; 0 if the pixel is taken to be occluded. */
   probability: Float32Array;
   /** Minus the log likelihood at the mode. */
   cost: Float32Array;
+  /** The left image's. */
+  census: Int32Array;
 }
 
 /** For each tile, the range of the half-size matches in it and in the eight around it, at full size. */

@@ -2,7 +2,7 @@
 import type { GreyImage } from "../image.ts";
 import { allCandidates, type Candidates, inferRows, mostProbable } from "./comb.ts";
 import { halve } from "./filters.ts";
-import { type Features, featuresOf, mismatch, mismatchTables, UNSEEN_COST } from "./likelihood.ts";
+import { type Features, featuresOf, mismatch, mismatchTables, UNSEEN_COST, unseenLikelihood } from "./likelihood.ts";
 import { candidatesFrom, type DisparityRange, labelsOf, type Matches } from "./stereo-candidates.ts";
 
 /** A search over more disparities than this is first made at half the size, up to twice over. */
@@ -22,19 +22,23 @@ interface Pair extends Candidates {
 
 function fillRow({ left, right, lowest, counts, minDisparity, likelihoods }: Pair, y: number, row: Float32Array): void {
   const { census, gradient, width } = right;
-  const unseen = Math.exp(-UNSEEN_COST);
   const [first, end] = [y * width, y * width + width];
   for (let pixel = first, at = 0; pixel < end; pixel++) {
     const ownCensus = left.census[pixel];
     const ownGradient = left.gradient[pixel];
-    for (let partner = pixel - minDisparity - lowest[pixel], stop = at + counts[pixel]; at < stop; at++, partner--) {
+    const unseen = unseenLikelihood(likelihoods, ownCensus, ownGradient);
+    for (let label = lowest[pixel], stop = label + counts[pixel]; label < stop; label++, at++) {
+      const partner = pixel - minDisparity - label;
       if (partner < first || partner >= end) row[at] = unseen;
       else row[at] = likelihoods[mismatch(ownCensus, census[partner], ownGradient, gradient[partner])];
     }
   }
 }
 
-/** A point has one depth, so of the left pixels that claim one right pixel, all but the best supported are occluded. */
+/**
+ * A point has one depth, so of the left pixels that claim one right pixel, all but the best supported are occluded.
+ * A claim outside the right image rests on no evidence, and is dropped too.
+ */
 function rejectOccluded(disparity: Int16Array, probability: Float32Array, support: Float32Array): void {
   const owners = new Int32Array(disparity.length).fill(-1);
   for (let x = 0; x < disparity.length; x++) {
@@ -44,7 +48,7 @@ function rejectOccluded(disparity: Int16Array, probability: Float32Array, suppor
   }
   for (let x = 0; x < disparity.length; x++) {
     const partner = x - disparity[x];
-    if (partner >= 0 && partner < owners.length && Math.abs(owners[partner] - x) > 1) probability[x] = 0;
+    if (partner < 0 || partner >= owners.length || Math.abs(owners[partner] - x) > 1) probability[x] = 0;
   }
 }
 
@@ -94,7 +98,7 @@ export function matchStereo(leftImage: GreyImage, rightImage: GreyImage, range: 
   const { likelihoods, costs } = mismatchTables();
   const pair = { left, right, lowest, counts, minDisparity: range.minDisparity, likelihoods, costs };
   const [probability, cost] = [new Float32Array(width * height), new Float32Array(width * height)];
-  const matches = { width, height, disparity: new Int16Array(width * height), probability, cost };
+  const matches = { width, height, disparity: new Int16Array(width * height), probability, cost, census: left.census };
   inferRows({
     width,
     height,

@@ -28,15 +28,22 @@ export function surveyQuantile({ found }: Survey, share: number): number {
 
 /**
  * The share of the scene that lies outside the range searched, or 0 if it is slight. Repeated texture misleads a small
- * copy, so only places that the full-size search doubts are counted.
+ * copy, so a place counts only if the full-size search doubts it, or put its `estimate` at an end of the range.
  */
-export function shareMissed({ map, found, factor }: Survey, low: number, high: number, confidence: GreyImage): number {
+export function shareMissed(
+  { map, found, factor }: Survey,
+  [low, high]: readonly [number, number],
+  confidence: GreyImage,
+  estimate?: GreyImage,
+): number {
   let missed = 0;
   for (let at = 0; at < map.data.length; at++) {
     if (!(map.data[at] < low - factor / 2 || map.data[at] > high + factor / 2)) continue;
     const x = Math.min(factor * (at % map.width) + (factor >> 1), confidence.width - 1);
     const y = Math.min(factor * Math.floor(at / map.width) + (factor >> 1), confidence.height - 1);
-    missed += +(confidence.data[y * confidence.width + x] < CONFIDENT);
+    const pixel = y * confidence.width + x;
+    const pinned = estimate !== undefined && Math.min(estimate.data[pixel] - low, high - estimate.data[pixel]) < 1;
+    missed += +(pinned || confidence.data[pixel] < CONFIDENT);
   }
   return missed < LEAST_MISSED_SHARE * found.length ? 0 : missed / found.length;
 }
