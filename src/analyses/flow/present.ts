@@ -50,8 +50,7 @@ export function presentFlow(result: Result<FlowBody, unknown>): Presentation {
   const figure: Figure = {
     id: "flow",
     title: "The flow field",
-    caption:
-      "Where each pixel of the first frame moves to: hue gives the direction, and saturation the distance.",
+    caption: "Where each pixel of the first frame moves to: hue gives the direction, and saturation the distance.",
     panels: [
       mapPanel("First frame", result, previews.image, "grey"),
       picturePanel("Flow", result, [{ type: "image", ...rasterOver(result, flowColours({ u, v }, full)) }]),
@@ -63,9 +62,9 @@ export function presentFlow(result: Result<FlowBody, unknown>): Presentation {
     title: "The flow's components and confidence",
     caption: "The same flow, one axis at a time. Confidence is the probability of being right to within a pixel.",
     columns: 2,
-    panels: ["Rightward", "Downward"].map((name, axis) =>
-      mapPanel(name, result, previews.map[axis], "diverging", `${name} (px)`),
-    ).concat(confidencePanels(result)),
+    panels: ["Rightward", "Downward"]
+      .map((name, axis) => mapPanel(name, result, previews.map[axis], "diverging", `${name} (px)`))
+      .concat(confidencePanels(result)),
   };
   const text = `Over ${formatSize(result)} pixels, nearly all movements are within ${fastest.toFixed(1)} px; ±${maxDisplacement} px was searched on each axis.`;
   return {

@@ -11,7 +11,7 @@ const LEAST_DOUBT = 0.005;
 /** Any change between neighbours above this many pixels is simply an edge. */
 const ROUGHEST = 2;
 /** A logistic regression on the signs of trouble, fitted to photographs with ground truth. */
-const LOG_ODDS = { intercept: 2.87, logDoubt: -0.48, cost: -0.73, rootRoughness: -2.28, unseen: -2.99 };
+const LOG_ODDS = { intercept: 3.02, logDoubt: -0.5, cost: -0.74, rootRoughness: -2.23, unseen: -0.88 };
 /** A blank area matches perfectly at any displacement. Photographs have too few to show the regression that. */
 const BLANK_DOUBT = 0.6;
 

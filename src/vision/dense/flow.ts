@@ -44,7 +44,7 @@ function flowConfidence({ u, v }: Flow, probability: GreyImage, features: readon
     }
   }
   return confidenceOf([u, v], {
-    doubt: probability.data.map((mass) => 1 - mass),
+    doubt: probability.data.map((mass, at) => (unseen[at] ? 1 : 1 - mass)),
     cost,
     unseen,
     census: features[0].census,
