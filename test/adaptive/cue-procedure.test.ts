@@ -1,4 +1,4 @@
-import { mean, median, pairs } from "d3-array";
+import { group, mean, median, pairs, sum } from "d3-array";
 import { expect, test } from "vitest";
 import { createCueProcedure, resumeCueProcedure } from "../../src/inference/adaptive/cue-procedure.ts";
 import { linspace } from "../../src/numeric/elementary.ts";
@@ -40,7 +40,8 @@ test("neither the condition nor the answer follows from the trial before", () =>
   const trials = adaptiveTrials(simulatedSubject(1), 800);
   const repeats = (of) => mean(pairs(trials), ([a, b]) => Number(of(a) === of(b)));
   expect(Math.abs(repeats(({ response }) => response) - 0.5)).toBeLessThan(0.06);
-  expect(Math.abs(repeats(conditionOf) - 0.3)).toBeLessThan(0.1);
+  const byChance = sum(group(trials, conditionOf).values(), ({ length }) => (length / trials.length) ** 2);
+  expect(Math.abs(repeats(conditionOf) - byChance)).toBeLessThan(0.1);
 });
 
 test("smaller conflicts draw more trials to the two cues together", () => {

@@ -2,7 +2,11 @@ import { max, sum } from "d3-array";
 import fc from "fast-check";
 import Peer from "jsquest-plus/dist/jsQuestPlus.module.js";
 import { describe, expect, test } from "vitest";
+import { priorWeights, reweigh } from "../../src/inference/adaptive/grid.ts";
+import { readQuestGrid } from "../../src/inference/adaptive/quest-grid.ts";
 import { createQuestPlus, resumeQuestPlus } from "../../src/inference/adaptive/quest-plus.ts";
+import { createQuestSearch } from "../../src/inference/adaptive/quest-search.ts";
+import { createQuestTable } from "../../src/inference/adaptive/quest-table.ts";
 import { defineObserver } from "../../src/model/observer.ts";
 import { categories, choice, normalEstimate } from "../../src/model/prediction.ts";
 import { linspace } from "../../src/numeric/elementary.ts";
@@ -249,4 +253,24 @@ test.each([null, undefined, "1", 2, Number.NaN])("the response %s is refused and
   const before = JSON.stringify(quest);
   expect(() => quest.record(quest.next(), response)).toThrow("must be one of 0, 1");
   expect(JSON.stringify(quest)).toBe(before);
+});
+
+test("the search picks what a full one would, with fewer than half the evaluations", () => {
+  const grid = readQuestGrid(curve, { ...GRID, stimuli: { level: linspace(-8, 8, 81) } });
+  const table = createQuestTable(curve, grid);
+  const weights = priorWeights(grid.axes);
+  let evaluations = 0;
+  const search = createQuestSearch(81, (stimulus) => {
+    evaluations++;
+    return table.information(stimulus, weights);
+  });
+  const random = createRandom(6);
+  for (let trial = 0; trial < 200; trial++) {
+    expect(search.best().nats).toBe(max(grid.stimuli, (_, stimulus) => table.information(stimulus, weights)));
+    // Every tenth trial is an arbitrary one with an arbitrary answer, which can move the posterior far.
+    const stimulus = grid.stimuli[trial % 10 ? search.best().index : Math.floor(81 * random.uniform())];
+    const likelihood = table.likelihood(stimulus, Number(random.normal() < (trial % 10 ? stimulus.level : 0)));
+    search.update(likelihood, reweigh(weights, likelihood));
+  }
+  expect(evaluations).toBeLessThan((200 * 81) / 2);
 });

@@ -21,8 +21,10 @@ const EASY_SHARE = 0.17;
 /** Fisher information per trial at those distances: about ln sigma with one cue, and about PSE / sigma with both. */
 const SINGLE_INFORMATION = 0.38;
 const COMBINED_INFORMATION = 0.42;
+/** The observed weight's variance counts double, since its trials must also give the combined sigma. */
+const COMBINED_WORTH = 2;
 /** However little a condition adds to the weights, the analysis needs its curve. */
-const COMBINED_SHARES = [0.36, 0.6] as const;
+const COMBINED_SHARES = [0.4, 0.6] as const;
 /** How many trials ahead the shares are made up. More makes the order less regular. */
 const BLOCK = 9;
 
@@ -32,7 +34,7 @@ function sharesOf([first, second, both]: CurveBelief[], conflicts: readonly numb
   // Each share is in proportion to the SD that one trial of its condition would leave in its weight.
   const single = (2 * weight * (1 - weight)) / Math.sqrt(SINGLE_INFORMATION);
   const lever = (Math.max(...conflicts) - Math.min(...conflicts)) / 2;
-  const combined = both.sigma / lever / Math.sqrt(COMBINED_INFORMATION);
+  const combined = (both.sigma / lever) * Math.sqrt(COMBINED_WORTH / COMBINED_INFORMATION);
   const share = clamp(combined / (combined + 2 * single), ...COMBINED_SHARES);
   return [(1 - share) / 2, (1 - share) / 2, share];
 }

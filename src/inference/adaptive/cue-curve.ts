@@ -30,11 +30,11 @@ export interface CueCurve {
 export const LAPSE = 0.04;
 
 /** In units of half the span of the levels, measured from their middle. */
-const PSES = linspace(-0.8, 0.8, 49);
+const PSES = linspace(-0.8, 0.8, 33);
 const PSE_PRIOR_SD = 0.25;
-const LOG_SIGMAS = linspace(Math.log(0.04), Math.log(2), 21);
+const LOG_SIGMAS = linspace(Math.log(0.04), Math.log(2), 17);
 const LOG_SIGMA_PRIOR = { mean: Math.log(0.3), sd: 0.8 };
-const EXCESSES = linspace(-0.8, 0.8, 21);
+const EXCESSES = linspace(-0.75, 0.75, 13);
 
 const bell = (values: number[], mean: number, sd: number): number[] =>
   values.map((value) => Math.exp(-0.5 * ((value - mean) / sd) ** 2));

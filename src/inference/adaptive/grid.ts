@@ -35,10 +35,26 @@ export function alongAxis(axes: Axes, name: string, values: readonly number[] = 
   return spread;
 }
 
+/** Nearly all the work of a trial. Four running sums let the processor overlap the additions, which `dot` cannot. */
+export function expectation(weights: Float64Array, values: Float64Array): number {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  const spare = weights.length % 4;
+  for (let node = 0; node < spare; node++) a += weights[node] * values[node];
+  for (let node = spare; node < weights.length; node += 4) {
+    a += weights[node] * values[node];
+    b += weights[node + 1] * values[node + 1];
+    c += weights[node + 2] * values[node + 2];
+    d += weights[node + 3] * values[node + 3];
+  }
+  return a + b + (c + d);
+}
+
 /** Bayes' rule, in place. Returns the probability that the weights gave to the evidence. */
 export function reweigh(weights: Float64Array, likelihood: Float64Array): number {
-  let total = 0;
-  for (let node = 0; node < weights.length; node++) total += weights[node] * likelihood[node];
+  const total = expectation(weights, likelihood);
   if (!(total > 0)) {
     throw new InputError(
       "No parameter values on the grid allow this response. Give the observer a lapse rate above 0.",

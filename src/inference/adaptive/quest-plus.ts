@@ -4,6 +4,7 @@ import { InputError, unknownName } from "../../support/errors.ts";
 import type { Estimate, Warning } from "../../support/result.ts";
 import { type Axes, marginalOf, nodeReader, priorWeights, reweigh, summariseMarginal } from "./grid.ts";
 import { type QuestSettings, readQuestGrid, readStimulus, type SavedStimulus, saveStimulus } from "./quest-grid.ts";
+import { createQuestSearch } from "./quest-search.ts";
 import { createQuestTable } from "./quest-table.ts";
 import { openState, type SavedState, STATE_VERSION } from "./state.ts";
 
@@ -42,8 +43,6 @@ export interface QuestPlus {
   toJSON(): QuestState;
 }
 
-/** In nats. Less is rounding error, so the first such stimulus wins and every platform picks alike. */
-const TIE = 1e-12;
 /** A trial that yields less than this, in nats, would need a million like it to be of use. */
 const LEAST_INFORMATION = 1e-6;
 
@@ -87,24 +86,22 @@ export function createQuestPlus(observer: Observer, given: QuestSettings): Quest
   const weights = priorWeights(axes, settings.prior);
   const trials: QuestTrial[] = [];
   let logEvidence = 0;
-  let information: Float64Array | undefined = table.information(weights);
-  if (!information.some((nats) => nats > LEAST_INFORMATION)) {
+  const search = createQuestSearch(stimuli.length, (stimulus) => table.information(stimulus, weights));
+  if (search.best().nats < LEAST_INFORMATION) {
     throw new InputError(
       "QUEST+: no stimulus tells the parameter values apart. Check that both grids use the same units and overlap.",
     );
   }
   return {
-    next() {
-      information ??= table.information(weights);
-      const most = information[maxIndex(information)];
-      return { ...stimuli[information.findIndex((nats) => nats >= most - TIE)] };
-    },
+    next: () => ({ ...stimuli[search.best().index] }),
     record(shown, answer) {
       const stimulus = readStimulus(observer, shown);
       const response = checkResponse(answer, table.outcomesOf(stimulus));
-      logEvidence += Math.log(reweigh(weights, table.likelihood(stimulus, response)));
+      const likelihood = table.likelihood(stimulus, response);
+      const evidence = reweigh(weights, likelihood);
+      search.update(likelihood, evidence);
+      logEvidence += Math.log(evidence);
       trials.push({ stimulus: saveStimulus(stimulus), response });
-      information = undefined;
     },
     get trialCount() {
       return trials.length;
