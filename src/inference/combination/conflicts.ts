@@ -70,10 +70,12 @@ export function conflictLabel({ contrasts, size }: Omit<ConflictClass, "cells">)
   return size === 0 ? "no conflict" : `conflict ${contrasts.map((contrast) => formatNumber(contrast)).join(", ")}`;
 }
 
-/** All the weights, from how far all but the last exceed an equal share. */
-export function weightsFromExcess(excess: readonly number[]): number[] {
-  const share = 1 / (excess.length + 1);
-  return [...excess.map((value) => share + value), share - sum(excess)];
+/** A cue's weight, from how far those of all but the last cue exceed an equal share. */
+export function weightFromExcess(excess: readonly number[], cue: number): number {
+  let weight = 1 / (excess.length + 1);
+  if (cue < excess.length) return weight + excess[cue];
+  for (let other = 0; other < excess.length; other++) weight -= excess[other];
+  return weight;
 }
 
 /** The classical measure: the unweighted least-squares slope of the shifts on the conflicts. */
@@ -97,7 +99,7 @@ export function weightsFromShifts(shifts: readonly ConflictShift[]): LinearWeigh
     ),
   );
   return {
-    weights: weightsFromExcess(coefficients.slice(1)),
+    weights: coefficients.map((_, cue) => weightFromExcess(coefficients.slice(1), cue)),
     covariance: influence.map((a) => influence.map((b) => sum(shifts, ({ variance }, i) => a[i] * b[i] * variance))),
   };
 }

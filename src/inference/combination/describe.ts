@@ -159,7 +159,7 @@ function describeCondition(
     sigma: byCue((cue) => describeSigma(singles[cue], singles[cue]?.sigma, settings)),
     noise: byCue((cue) => noiseOf(singles[cue])),
     ...(settings.response === "choice"
-      ? { pse: byCue((cue) => (singles[cue]?.beatsFlat ? summarise(singles[cue].pse) : UNKNOWN)) }
+      ? { pse: byCue((cue) => (singles[cue]?.beatsFlat ? summarise(singles[cue].pse?.()) : UNKNOWN)) }
       : { gain: byCue((cue) => summarise(singles[cue]?.gain)), weightSum: summarise(combined?.gain) }),
     combinedSigma: {
       predicted: summarise(comparison?.predictedSigma),

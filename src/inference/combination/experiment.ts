@@ -56,8 +56,8 @@ export interface CurvePlot {
 export interface Precision {
   /** The SD of the psychometric curve, or of the estimates about their regression line. */
   sigma: Quantity;
-  /** Choices only. */
-  pse?: Quantity;
+  /** Choices only. The findings do not need it, so it is worked out on demand. */
+  pse?(): Quantity;
   /** Estimates only: the slope of the response on the stimulus. */
   gain?: Quantity;
   /** The responses rise with the level, so sigma has an upper limit. */

@@ -9,7 +9,7 @@ import {
   type ConflictShift,
   conflictClasses,
   conflictLabel,
-  weightsFromExcess,
+  weightFromExcess,
   weightsFromShifts,
 } from "./conflicts.ts";
 import { plotCurve } from "./curve-plot.ts";
@@ -103,7 +103,7 @@ function precisionOf(curve: Curve, { coefficients, fittedLapse }: Uncertainty): 
   const [lowest, highest] = rangeOf(predictors.level);
   return {
     sigma: derive(coefficients(curve), (values) => sigmaOf(predictors, values)),
-    pse: derive(coefficients(curve), (values) => pseOf(predictors, values)),
+    pse: () => derive(coefficients(curve), (values) => pseOf(predictors, values)),
     span: (highest - lowest) * predictors.spread,
     ...judgeProbit(predictors, fit, fittedLapse),
   };
@@ -138,7 +138,7 @@ function measureWeights(
     : pooled.predictors.contrasts.map((_, j) =>
         derive(known.coefficients(pooled), (values) => values[2 + j] / Math.tanh(values[0])),
       );
-  return Array.from({ length: cues }, (_, cue) => derive(excess, (values) => weightsFromExcess(values)[cue]));
+  return Array.from({ length: cues }, (_, cue) => derive(excess, (values) => weightFromExcess(values, cue)));
 }
 
 function plotProbit(

@@ -5,6 +5,7 @@ import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
 import { invertSymmetric } from "../../numeric/regression.ts";
 import { chiSquareTail } from "../../numeric/special.ts";
 import type { Predictors } from "./cells.ts";
+import { LEAST_PROBABILITY, logProbability } from "./log-probability.ts";
 
 /*
  * P(yes) = lapse / 2 + (1 - lapse) Φ(z), with z = sinh(u) level + cosh(u) (a + Σ g contrast).
@@ -23,8 +24,6 @@ export interface ProbitFit {
 export const HIGHEST_LAPSE = 0.5;
 /** Each coefficient is searched over ± this. */
 export const COEFFICIENT_LIMIT = 9;
-/** Keeps a log finite where the tabulated Φ is exactly 0 or 1. */
-const LEAST_PROBABILITY = 1e-16;
 /** Added to the information, so that a direction the data do not constrain has a wide but finite variance. */
 const RIDGE = 0.01;
 
@@ -61,14 +60,17 @@ export function withLapse(sigmoid: number, lapse: number): number {
 
 export function scoreCells(
   { response, total }: Pick<Predictors, "response" | "total">,
-  sigmoid: ArrayLike<number>,
+  sigmoid: Float64Array,
   lapse: number,
 ): number {
   let logLikelihood = 0;
+  const floor = Math.max(lapse / 2, LEAST_PROBABILITY);
+  const span = 1 - 2 * floor;
   for (let i = 0; i < total.length; i++) {
-    const yes = withLapse(sigmoid[i], lapse);
-    if (response[i] > 0) logLikelihood += response[i] * Math.log(yes);
-    if (response[i] < total[i]) logLikelihood += (total[i] - response[i]) * Math.log(1 - yes);
+    const rise = span * sigmoid[i];
+    const yes = response[i];
+    if (yes > 0) logLikelihood += yes * logProbability(floor + rise);
+    if (yes < total[i]) logLikelihood += (total[i] - yes) * logProbability(floor + (span - rise));
   }
   return logLikelihood;
 }
@@ -81,11 +83,15 @@ function addSlope(
   places: number[],
   gradient: Float64Array,
   information: number[][],
+  z: Float64Array,
 ): void {
   const { level, contrasts, response, total } = curve;
-  const z = fillPredictor(curve, coefficients, new Float64Array(total.length));
+  fillPredictor(curve, coefficients, z);
   const [sinh, cosh] = [Math.sinh(coefficients[0]), Math.cosh(coefficients[0])];
-  const change = new Float64Array(coefficients.length + 1);
+  const size = places.length;
+  // Plain arrays, because typed ones of this size are slow to make.
+  const change = new Array<number>(coefficients.length + 1).fill(0);
+  const block = new Array<number>(size * size).fill(0);
   for (let i = 0; i < z.length; i++) {
     const sigmoid = fastNormalCdf(z[i]);
     const yes = withLapse(sigmoid, lapse);
@@ -97,10 +103,14 @@ function addSlope(
     const precision = 1 / (yes * (1 - yes));
     // Where no response is expected, the expected information about the lapse is unbounded and would stall the search.
     const weight = total[i] * Math.min(precision, 1e4);
-    for (let j = 0; j < places.length; j++) {
-      gradient[places[j]] += (response[i] - total[i] * yes) * precision * change[j];
-      for (let k = 0; k < places.length; k++) information[places[j]][places[k]] += weight * (change[j] * change[k]);
+    const residual = (response[i] - total[i] * yes) * precision;
+    for (let j = 0; j < size; j++) {
+      gradient[places[j]] += residual * change[j];
+      for (let k = 0; k <= j; k++) block[j * size + k] += weight * change[j] * change[k];
     }
+  }
+  for (let j = 0; j < size; j++) {
+    for (let k = 0; k < size; k++) information[places[j]][places[k]] += block[k < j ? j * size + k : k * size + j];
   }
 }
 
@@ -127,7 +137,15 @@ export function fitProbits(
       const gradient = new Float64Array(size);
       const information = widths.map(() => new Array<number>(size).fill(0));
       for (const [c, curve] of curves.entries()) {
-        addSlope(curve, coefficientsAt(point, c), lapseAt(point), [...places[c], ...lapsePlace], gradient, information);
+        addSlope(
+          curve,
+          coefficientsAt(point, c),
+          lapseAt(point),
+          [...places[c], ...lapsePlace],
+          gradient,
+          information,
+          scratch[c],
+        );
       }
       return {
         gradient: gradient.map((value, i) => value * widths[i]),
@@ -161,7 +179,11 @@ const DECISIVE_GAIN = 1.92;
 /** The best a step can do: certainty on either side of one cell, which is fitted exactly. */
 function stepLogLikelihood({ response, total }: Predictors, z: Float64Array, lapse: number): number {
   const score = (i: number, sigmoid: number): number =>
-    scoreCells({ response: response.subarray(i, i + 1), total: total.subarray(i, i + 1) }, [sigmoid], lapse);
+    scoreCells(
+      { response: response.subarray(i, i + 1), total: total.subarray(i, i + 1) },
+      Float64Array.of(sigmoid),
+      lapse,
+    );
   const order = [...z.keys()].sort((a, b) => z[a] - z[b]);
   let others = sum(order, (i) => score(i, 1));
   let best = others;
@@ -202,8 +224,8 @@ export function judgeProbit(
 }
 
 /** A flat or falling curve has an infinite sigma. */
-export const sigmaOf = ({ spread }: Predictors, [u]: number[]): number =>
-  u > 0 ? spread / Math.sinh(u) : Number.POSITIVE_INFINITY;
+export const sigmaOf = ({ spread }: Predictors, coefficients: number[]): number =>
+  coefficients[0] > 0 ? spread / Math.sinh(coefficients[0]) : Number.POSITIVE_INFINITY;
 
 export const pseOf = ({ centre, spread }: Predictors, [u, a]: number[]): number => centre - (spread * a) / Math.tanh(u);
 

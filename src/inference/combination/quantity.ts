@@ -1,7 +1,7 @@
-import { dot } from "../../numeric/elementary.ts";
 import type { Random } from "../../numeric/random.ts";
 import { covarianceRoot } from "../../numeric/regression.ts";
 import { percentileEstimate } from "../../numeric/statistics.ts";
+import { fillNormal } from "../../numeric/ziggurat.ts";
 import type { Estimate } from "../../support/result.ts";
 
 /** An estimate with draws of its uncertainty. Draws with the same index belong together. */
@@ -37,19 +37,25 @@ export function normalQuantities(
   scales?: Float64Array,
 ): Quantity[] {
   const root = covarianceRoot(covariance);
-  const quantities = Array.from(means, (value) => ({ value, draws: new Float64Array(count) }));
-  const normals = new Float64Array(means.length);
-  for (let draw = 0; draw < count; draw++) {
-    for (let i = 0; i < normals.length; i++) normals[i] = random.normal() * (scales?.[draw] ?? 1);
-    for (let i = 0; i < normals.length; i++) quantities[i].draws[draw] = means[i] + dot(root[i], normals);
-  }
-  return quantities;
+  const normals = new Float64Array(means.length * count);
+  fillNormal(normals, random);
+  return Array.from(means, (value, i) => {
+    const draws = new Float64Array(count).fill(value);
+    for (const [j, weight] of root[i].entries()) {
+      for (let draw = 0; draw < count; draw++)
+        draws[draw] += weight * normals[j * count + draw] * (scales ? scales[draw] : 1);
+    }
+    return { value, draws };
+  });
 }
 
 /** The mean and variance of the finite draws. */
 export function momentsOf({ draws }: Quantity): { mean: number; variance: number } {
-  let [count, mean, squares] = [0, 0, 0];
-  for (const draw of draws) {
+  let count = 0;
+  let mean = 0;
+  let squares = 0;
+  for (let i = 0; i < draws.length; i++) {
+    const draw = draws[i];
     if (!Number.isFinite(draw)) continue;
     const step = draw - mean;
     mean += step / ++count;
