@@ -28,6 +28,7 @@ const DIMENSIONS: Record<Dimension, { axis: string; noun: string; name(value: nu
 
 const OUTCOME_NAMES = { beatsBestCue: "beats best cue", optimalRejected: "optimality rejected" } as const;
 const FALSE_POSITIVE_RATE = 0.05;
+const FALSE_POSITIVE_TOPS = [0.1, 0.2, 0.4];
 const MOST_LINES = 6;
 
 function curveMarks(
@@ -63,7 +64,7 @@ function panelsOf(rule: CueRule, rows: DesignRates[], along: Dimension, lines: D
       x: { label: DIMENSIONS[along].axis },
       y: {
         label: sought ? "Power" : wrong ? "False-positive rate" : "Share of studies",
-        domain: [0, wrong && highest <= 0.25 ? 0.25 : 1],
+        domain: [0, wrong ? (FALSE_POSITIVE_TOPS.find((top) => highest <= top) ?? 1) : 1],
       },
       marks,
     };

@@ -6,6 +6,9 @@ import { CRITERIA, type ParameterRecovery, type RecoverResult } from "./result.t
 /** More points than this hide each other, and only make the file large. */
 const MOST_POINTS = 500;
 
+/** White to mid blue, under which the numbers stay legible. */
+const TINTS = { ramp: "diverging", domain: [1.6, -1.6] } as const;
+
 function matrixPanel(title: string, models: string[], shares: (number | null)[][]): Panel {
   const edges = [-0.5, models.length - 0.5] as const;
   const labels = shares.flatMap((row, y) =>
@@ -18,7 +21,7 @@ function matrixPanel(title: string, models: string[], shares: (number | null)[][
     y: { label: "Model that made the data", categories: models, reverse: true },
     aspect: 1,
     marks: [
-      { type: "heatmap", width: models.length, height: models.length, x: edges, y: edges, values, domain: [0, 1] },
+      { type: "heatmap", width: models.length, height: models.length, x: edges, y: edges, values, ...TINTS },
       ...labels,
     ],
   };

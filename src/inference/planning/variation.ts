@@ -23,9 +23,9 @@ export function drawValue(parameter: Parameter, { median, sd }: Variation, rando
     const [from, to] = plausibleUnitRange(parameter);
     return fromUnit(parameter, from + (to - from) * share);
   }
-  if (sd === 0) return median;
   const centre = toUnit(parameter, median);
   const step = sd / (onScale(parameter, parameter.range[1]) - onScale(parameter, parameter.range[0]));
+  if (step === 0) return median;
   const [below, within] = [normalCdf(-centre / step), normalCdf((1 - centre) / step)];
   return fromUnit(parameter, centre + step * normalQuantile(below + (within - below) * share));
 }
