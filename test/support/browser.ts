@@ -13,6 +13,8 @@ export function launchBrowser() {
 /** A page with its own storage, and growing lists of its errors and of the network addresses it asks for. */
 export async function openPage(browser, url, options = {}) {
   const page = await browser.newPage(options);
+  // Generous, because a busy machine or a cold development server can take a while over the first load.
+  page.setDefaultTimeout(120_000);
   const errors = [];
   const requests = [];
   page.on("pageerror", (error) => errors.push(error.message));
