@@ -80,6 +80,9 @@ export async function prepareJob(
   settings: RunSettings,
 ): Promise<{ header: Header; job: Job }> {
   const { host, seed = 1 } = settings;
+  if (!Number.isInteger(seed) || seed < 0 || seed >= 2 ** 32) {
+    throw new InputError(`The seed cannot be ${JSON.stringify(seed)}. Give a whole number from 0 to ${2 ** 32 - 1}.`);
+  }
   const options = parseOptions(analysis.options, given);
   const hashes = new Map<string, string>();
   const readFile = async (name: string): Promise<InputFile> => {

@@ -13,6 +13,7 @@ const COMMANDS: [name: string, summary: string, load: Loader][] = [
     summary,
     () => import("./analysis-command.ts"),
   ]),
+  ["app", "open the browser app", () => import("./app-command.ts")],
   ["merge", "join the shards of a job", () => import("./merge-command.ts")],
   ["report", "redraw a saved results.json", () => import("./report-command.ts")],
 ];

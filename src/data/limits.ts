@@ -38,3 +38,10 @@ export function checkTableSize(place: string, rows: number, columns: number): vo
     throw pastLimit(place, TRIAL_LIMITS.cells, "cells", "Keep only the columns that you need.");
   }
 }
+
+const LARGEST_FILE_MB = 500;
+
+/** For a file of any kind, before it is read. */
+export function checkFileSize(name: string, bytes: number): void {
+  if (bytes > LARGEST_FILE_MB * 2 ** 20) throw pastLimit(name, LARGEST_FILE_MB, "MB", "Split it into several files.");
+}

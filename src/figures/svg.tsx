@@ -3,6 +3,9 @@ import type { Figure } from "./figure.ts";
 import { FigureView } from "./figure-view.tsx";
 import { INK } from "./theme.ts";
 
+/** A three-panel figure gets 1,920 pixels: about 280 to the inch across a journal's page. */
+export const PNG_ZOOM = 2;
+
 /** Draws a figure as the text of an SVG file, black on white. */
 export function figureSvg(figure: Figure): string {
   return (

@@ -2,9 +2,8 @@ import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Host } from "../analyses/analysis.ts";
+import { checkFileSize } from "../data/limits.ts";
 import { InputError } from "../support/errors.ts";
-
-const LARGEST_FILE_MB = 500;
 
 async function checkReadable(name: string): Promise<void> {
   const stats = await stat(name).catch((error: NodeJS.ErrnoException) => {
@@ -13,9 +12,7 @@ async function checkReadable(name: string): Promise<void> {
     );
   });
   if (stats.isDirectory()) throw new InputError(`${name} is a folder. Name the files in it, as in ${name}/*.csv.`);
-  if (stats.size > LARGEST_FILE_MB * 2 ** 20) {
-    throw new InputError(`${name} is larger than the limit of ${LARGEST_FILE_MB} MB. Split it into several files.`);
-  }
+  checkFileSize(name, stats.size);
 }
 
 /** Reads from the file system, relative to the working folder. */

@@ -10,9 +10,9 @@ const NO_SUGGESTION =
   "No analysis was recognised from these columns. Name them yourself: see cuekit psychometric --help for choices at " +
   "several levels, cuekit analyze --help for cue combination, and cuekit fit --help for causal inference.";
 
-function valuesText({ values, range }: ColumnProfile): string {
+export function valuesText({ values, range }: ColumnProfile, length = 50): string {
   if (range && (!values || values.length > 6)) return `${formatNumber(range[0], 4)} to ${formatNumber(range[1], 4)}`;
-  return shortened((values ?? []).map(({ value }) => shortened(value, 20)).join(", "), 50);
+  return shortened((values ?? []).map(({ value }) => shortened(value, 20)).join(", "), length);
 }
 
 function columnsTable({ columns }: Inspection): ResultTable {
