@@ -1,10 +1,10 @@
 /** The Gaussian causal-inference observers (Körding et al. 2007; Wozny et al. 2010; Acerbi et al. 2018). */
-import { defineObserver, type Observer, type ParameterValues, type Stimulus } from "../model/observer.ts";
+import { defineObserver, type Observer, type Stimulus } from "../model/observer.ts";
 import type { Range } from "../model/parameter.ts";
 import type { Prediction } from "../model/prediction.ts";
 import { InputError, unknownName } from "../support/errors.ts";
 import { Belief, CAUSAL_STRATEGIES, type CausalStrategy, type Noise } from "./causal/belief.ts";
-import { causalParameters, PLAIN_CUES } from "./causal/parameters.ts";
+import { type CausalValues, causalParameters, completeValues, PLAIN_CUES } from "./causal/parameters.ts";
 import { Reporter, type Responding } from "./causal/reporter.ts";
 
 export { CAUSAL_STRATEGIES, type CausalStrategy, PLAIN_CUES };
@@ -52,53 +52,60 @@ function layoutOf({ buttons = [], lapseButtons = [], lapseRange }: CausalOptions
   return { outcomes, borders, lapseRange: lapseRange ?? [0, Number.POSITIVE_INFINITY] };
 }
 
-interface Cue {
-  sigma: number;
-  gain: number;
-  bias: number;
-  eccentricity: number;
-}
-
-function noiseAt({ sigma, gain, eccentricity }: Cue, position: number): Noise {
+function noiseAt(position: number, sigma: number, gain: number, eccentricity: number): Noise {
   const assumed = Number.isNaN(position) ? sigma : sigma * Math.sqrt(1 + (eccentricity * position) ** 2);
   return { assumed, actual: gain * assumed };
 }
 
-function predictor(
+/** Finds the reporter for a stimulus. With constant noise, one for each cue serves all stimuli. */
+function reporterFinder(
   strategy: CausalStrategy,
   layout: Layout,
-  values: ParameterValues,
-): (stimulus: Stimulus) => Prediction {
-  const { sigma1, sigma2, priorSd, priorMean = 0, pCommon = 0.5, kappa = 0, lapse = 0, motorSd = 0 } = values;
-  const { gain1 = 1, gain2 = 1, bias1 = 0, bias2 = 0, eccentricity1 = 0, eccentricity2 = 0 } = values;
-  const cue1: Cue = { sigma: sigma1, gain: gain1, bias: bias1, eccentricity: eccentricity1 };
-  const cue2: Cue = { sigma: sigma2, gain: gain2, bias: bias2, eccentricity: eccentricity2 };
+  values: CausalValues,
+): (s1: number, s2: number, cue: number) => Reporter {
   const { outcomes, borders, lapseRange } = layout;
+  const { priorMean, lapse, motorSd } = values;
   const responding: Responding = { outcomes, borders, lapseRange, priorMean, lapse, motorSd };
-  const constantNoise = eccentricity1 === 0 && eccentricity2 === 0;
-  const reporters: (Reporter | undefined)[] = [undefined, undefined];
+  const constantNoise = values.eccentricity1 === 0 && values.eccentricity2 === 0;
+  const shared: (Reporter | undefined)[] = [undefined, undefined];
+  const create = (s1: number, s2: number, cue: number): Reporter => {
+    const noises = [
+      noiseAt(s1, values.sigma1, values.gain1, values.eccentricity1),
+      noiseAt(s2, values.sigma2, values.gain2, values.eccentricity2),
+    ];
+    const reporter = new Reporter(new Belief(strategy, noises[cue], noises[1 - cue], values), responding);
+    if (constantNoise) shared[cue] = reporter;
+    return reporter;
+  };
+  return (s1, s2, cue) => shared[cue] ?? create(s1, s2, cue);
+}
 
+/** 0 for cue 1, and 1 for cue 2. */
+function reportedCue({ task, report = "1" }: Stimulus): number {
+  if (report === "1" || report === 1 || task === "unity") return 0;
+  if (report === "2" || report === 2) return 1;
+  throw unknownName("report", String(report), STIMULUS.report.levels);
+}
+
+function predictor(strategy: CausalStrategy, layout: Layout, values: CausalValues): (stimulus: Stimulus) => Prediction {
+  const { gain1, gain2, bias1, bias2, priorMean } = values;
+  const reporterFor = reporterFinder(strategy, layout, values);
   return (stimulus) => {
     const { task } = stimulus;
-    const s1 = stimulus.s1 as number;
-    const s2 = stimulus.s2 as number;
-    const second = task !== "unity" && (stimulus.report === "2" || stimulus.report === 2);
-    let reporter = reporters[second ? 1 : 0];
-    if (!reporter) {
-      const [noise1, noise2] = [noiseAt(cue1, s1), noiseAt(cue2, s2)];
-      const [own, other] = second ? [noise2, noise1] : [noise1, noise2];
-      reporter = new Reporter(new Belief(strategy, own, other, { priorSd, pCommon, kappa }), responding);
-      if (constantNoise) reporters[second ? 1 : 0] = reporter;
-    }
+    const s1 = Number(stimulus.s1 ?? Number.NaN);
+    const s2 = Number(stimulus.s2 ?? Number.NaN);
+    const cue = reportedCue(stimulus);
     const mean1 = gain1 * s1 + bias1 - priorMean;
     const mean2 = gain2 * s2 + bias2 - priorMean;
-    const own = second ? mean2 : mean1;
-    const other = second ? mean1 : mean2;
-    if (!Number.isFinite(own) || (task === "unity" && Number.isNaN(other))) {
+    const own = cue === 0 ? mean1 : mean2;
+    const other = cue === 0 ? mean2 : mean1;
+    if (!Number.isFinite(own) || !(Number.isFinite(other) || (Number.isNaN(other) && task !== "unity"))) {
       throw new InputError(
-        `The ${task} task asks about a cue that is absent (s1 = ${s1}, s2 = ${s2}). Leave such trials out.`,
+        `The ${task} task needs a cue that is absent or infinite (s1 = ${s1}, s2 = ${s2}). Leave such trials out.`,
       );
     }
+    const reporter = reporterFor(s1, s2, cue);
+    // The side depends on the stimulus alone: were a parameter to switch it, differences would meet a step.
     const side = s2 < 0 || (s2 === 0 && s1 < 0) ? -1 : 1;
     if (task === "leftRight") return reporter.leftRight(own, other, side);
     if (task === "unity") return reporter.unity(own, other, side);
@@ -120,6 +127,6 @@ export function causalObserver(strategy: CausalStrategy, options: CausalOptions 
     description: `A causal-inference observer that ${DESCRIPTIONS[strategy]}`,
     stimulus: STIMULUS,
     parameters: causalParameters(strategy),
-    predict: (values) => predictor(strategy, layout, values),
+    predict: (values) => predictor(strategy, layout, completeValues(strategy, values)),
   });
 }

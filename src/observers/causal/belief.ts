@@ -97,8 +97,9 @@ export class Belief {
     const far = Math.abs(y);
     const conflict = Math.abs(y - g);
     const spread = reach * Math.sqrt(sdG * sdG + sdY * sdY);
-    if (c + (far + reach * sdY) ** 2 / (2 * B) - Math.max(conflict - spread, 0) ** 2 / (2 * A) < -DECISIVE) return 0;
-    if (c + Math.max(far - reach * sdY, 0) ** 2 / (2 * B) - (conflict + spread) ** 2 / (2 * A) > DECISIVE) return 1;
+    const decisive = (reach * reach) / 2 + 2;
+    if (c + (far + reach * sdY) ** 2 / (2 * B) - Math.max(conflict - spread, 0) ** 2 / (2 * A) < -decisive) return 0;
+    if (c + Math.max(far - reach * sdY, 0) ** 2 / (2 * B) - (conflict + spread) ** 2 / (2 * A) > decisive) return 1;
     return undefined;
   }
 

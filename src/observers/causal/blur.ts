@@ -44,8 +44,6 @@ const TO_POWERS = ((): Float64Array[] => {
 const UNIT = 4;
 /** The widest piece on a bump, in its SDs. */
 const WIDEST = 6;
-/** The most that a piece's two highest Chebyshev coefficients may sum to, as a share of the density. */
-const TOLERANCE = 1e-3;
 /** The narrowest piece, in units. */
 const FINEST = 2 ** -14;
 
@@ -100,6 +98,8 @@ function blurPiece(piece: Piece, values: number[], mean: number, sd: number): nu
 
 export interface Blurring {
   motorSd: number;
+  /** The most that a piece's two highest Chebyshev coefficients may sum to, as a share of the density. */
+  tolerance: number;
   /** Densities are refined in relative terms down to this. */
   floor: number;
   /** Mass further than this many SDs from a mean is ignored. */
@@ -110,7 +110,7 @@ export interface Blurring {
 export function blurred(
   sampler: Sampler,
   bumps: readonly Bump[],
-  { motorSd, floor, reach }: Blurring,
+  { motorSd, tolerance, floor, reach }: Blurring,
 ): (response: number) => number {
   const first = Math.min(bumps[0].centre - reach * bumps[0].sd, bumps[1].centre - reach * bumps[1].sd);
   const last = Math.max(bumps[0].centre + reach * bumps[0].sd, bumps[1].centre + reach * bumps[1].sd);
@@ -133,7 +133,7 @@ export function blurred(
       if (values[i] > most) most = values[i];
     }
     // Noise spreads the error of a piece that is narrower than itself.
-    const allowed = TOLERANCE * (least + 0.01 * most + floor) * Math.max(1, sd / (2 * half));
+    const allowed = tolerance * (least + 0.01 * most + floor) * Math.max(1, sd / (2 * half));
     return error > allowed && half > FINEST * unit ? undefined : values;
   };
   const create = (middle: number, half: number): Piece => ({

@@ -253,8 +253,11 @@ export class Boundary {
           if (panel.left > x && !density) sum += fastNormalCdf(panel.end.y - y) - fastNormalCdf(panel.start.y - y);
           continue;
         }
-        panel.parts ??= panel.open(integrand);
-        if (panel.parts === WHOLE) sum += density ? panel.density(meanX, meanY) : panel.probability(meanX, meanY);
+        if (panel.parts === undefined) {
+          // Opening may tighten the box. It is tested again, or the first stimulus would differ from later ones.
+          panel.parts = panel.open(integrand);
+          waiting++;
+        } else if (panel.parts === WHOLE) sum += density ? panel.density(meanX, meanY) : panel.probability(meanX, meanY);
         else {
           PENDING[waiting++] = panel.parts[0];
           PENDING[waiting++] = panel.parts[1];

@@ -1,11 +1,8 @@
-/** The density of the estimate, and of a pointing response, for observers that infer the cause. */
-import { clamp } from "../../numeric/elementary.ts";
+/** Densities for observers whose estimate is either the fused or the separate one. */
+import { logistic } from "../../numeric/elementary.ts";
 import { fastNormalCdf, fastNormalPdf, normalCdf, normalPdf } from "../../numeric/normal.ts";
-import { type Belief, type CausalStrategy, DECISIVE } from "./belief.ts";
-import { type Blurring, type Bump, blurred, PIECE_NODES, type Sampler } from "./blur.ts";
-import { Boundary, type Integrand, type Mean } from "./boundary.ts";
-import { belowRegion } from "./regions.ts";
-import { MOST_NODES, scatterCost, scattered, scatterSteps } from "./scatter.ts";
+import { type Belief, DECISIVE } from "./belief.ts";
+import { PIECE_NODES, type Sampler } from "./blur.ts";
 import { fastLogistic } from "./tables.ts";
 
 export type Density = (position: number) => number;
@@ -23,7 +20,7 @@ const CRITERION_WEIGHTS = CRITERIA.map((shift) => CRITERION_STEP / (2 + 2 * Math
 
 /** The mean of the logistic function of the same parabola, by the trapezoid rule in whichever variable is smoother. */
 function logisticShare(peak: number, curvature: number, centre: number, reach: number): number {
-  if (peak < -DECISIVE) return 0;
+  if (peak < -2 * DECISIVE) return 0;
   const slope = 2 * Math.sqrt(curvature * (Math.max(peak, 0) + 1.5));
   let total = 0;
   if (peak > DECISIVE + 4 && slope > 2) {
@@ -33,7 +30,7 @@ function logisticShare(peak: number, curvature: number, centre: number, reach: n
     return total;
   }
   const step = 1 / Math.sqrt(0.7 + 0.25 * slope * slope);
-  const half = Math.sqrt((peak + DECISIVE) / curvature);
+  const half = Math.sqrt((Math.max(peak, 0) + DECISIVE) / curvature);
   const last = Math.min(reach, centre + half);
   for (let z = step * Math.ceil(Math.max(-reach, centre - half) / step); z <= last; z += step) {
     total += fastNormalPdf(z) * fastLogistic(peak - curvature * (z - centre) * (z - centre));
@@ -73,7 +70,7 @@ function estimateSampler(belief: Belief, meanG: number, meanY: number, fused: bo
   };
 }
 
-function switchingSampler(belief: Belief, meanG: number, meanY: number, reach: number): Sampler {
+export function switchingSampler(belief: Belief, meanG: number, meanY: number, reach: number): Sampler {
   const separate = estimateSampler(belief, meanG, meanY, false, reach);
   const fused = estimateSampler(belief, meanG, meanY, true, reach);
   return (middle, half, values) => {
@@ -84,7 +81,7 @@ function switchingSampler(belief: Belief, meanG: number, meanY: number, reach: n
 }
 
 /** The fixed criterion has a closed form, since the measurements' difference is normal given the response. */
-function fixedResponse(belief: Belief, meanG: number, meanY: number, motorSd: number): Density {
+export function fixedResponse(belief: Belief, meanG: number, meanY: number, motorSd: number): Density {
   const { shrink, kappa, k, rest, sdG, sdY } = belief;
   const part = (onG: number, onY: number, inside: boolean): Density => {
     const variance = (onG * sdG) ** 2 + (onY * sdY) ** 2 + motorSd * motorSd;
@@ -104,73 +101,17 @@ function fixedResponse(belief: Belief, meanG: number, meanY: number, motorSd: nu
   return (response) => separate(response) + common(response);
 }
 
-const NEGLIGIBLE = 5e-4;
-
-/** The densities of pointing responses under one belief. */
-export class Pointing {
-  /** The level curves at a piece's nodes, by its middle. */
-  private readonly pieces = new Map<number, Boundary[]>();
-  private readonly integrand: Integrand;
-  private readonly blurring: Blurring;
-  /** The most nodes worth summing for one stimulus. */
-  private readonly budget: number;
-
-  constructor(
-    private readonly belief: Belief,
-    motorSd: number,
-    lapseDensity: number,
-  ) {
-    // Tails are followed until they are negligible beside the lapses.
-    const peak = normalPdf(0) / Math.sqrt(Math.min(belief.sdG, belief.sdF) ** 2 + motorSd ** 2);
-    const reach = clamp(Math.sqrt(2 * Math.log1p(peak / (NEGLIGIBLE * lapseDensity))), 4.8, 8);
-    this.blurring = { motorSd, floor: Math.max(lapseDensity, 1e-9 * peak), reach };
-    this.integrand = { density: true, reach, longest: 9, roughest: 2e-2, slip: 3e-4 };
-    // Level curves pay off only if most stimuli share them, so a typical stimulus decides for all but the dearest.
-    const typical = scatterCost(belief, scatterSteps(belief, belief.usualSteepness(), motorSd), 0, this.blurring);
-    const budgets: Partial<Record<CausalStrategy, number>> = {
-      averaging: typical < 4000 ? MOST_NODES : 1000,
-      matching: 1500,
-    };
-    this.budget = budgets[belief.strategy] ?? 0;
-  }
-
-  density(meanX: Mean, meanY: Mean): Density {
-    const { belief, blurring } = this;
-    const { motorSd, reach } = blurring;
-    const { sdG, sdY, sdF } = belief;
-    const g = meanX.at * sdG;
-    const y = meanY.at * sdY;
-    if (belief.strategy === "fixed") return fixedResponse(belief, g, y, motorSd);
-    const bumps: Bump[] = [
-      { centre: g, sd: sdG },
-      { centre: belief.fused(g, y), sd: sdF },
-    ];
-    const certain = belief.certainty(g, y, reach);
-    if (certain !== undefined) {
-      const sd = Math.sqrt(bumps[certain].sd ** 2 + motorSd ** 2);
-      return (response) => normalPdf((response - bumps[certain].centre) / sd) / sd;
-    }
-    const steps = scatterSteps(belief, belief.steepness(g, y), motorSd);
-    if (scatterCost(belief, steps, y - g, blurring) < this.budget) return scattered(belief, g, y, steps, blurring);
-    if (!belief.blends) return blurred(switchingSampler(belief, g, y, reach), bumps, blurring);
-    const centre = belief.blend(g, y);
-    const sd = Math.sqrt((belief.blend(g + sdG, y) - centre) ** 2 + (belief.blend(g, y + sdY) - centre) ** 2);
-    bumps.push({ centre, sd: 2 * Math.max(sd, Math.min(sdG, sdF)) });
-    const sampler: Sampler = (middle, half, values) => {
-      const levels = this.levels(middle, half);
-      for (let i = 0; i < values.length; i++) values[i] = levels[i].mass(meanX, meanY);
-    };
-    return blurred(sampler, bumps, blurring);
-  }
-
-  private levels(middle: number, half: number): Boundary[] {
-    let levels = this.pieces.get(middle);
-    if (!levels) {
-      levels = [];
-      for (const node of PIECE_NODES)
-        levels.push(new Boundary(belowRegion(this.belief, middle + half * node), this.integrand));
-      this.pieces.set(middle, levels);
-    }
-    return levels;
-  }
+/**
+ * For a response too far out to integrate: each estimate's normal density, times the posterior of its hypothesis at the
+ * measurements most likely to give that response. This is exact when those measurements leave no doubt of the cause.
+ */
+export function remoteDensity(belief: Belief, meanG: number, meanY: number, motorSd: number, response: number): number {
+  const { k, rest, sdG, sdY } = belief;
+  const part = (onG: number, onY: number, side: number): number => {
+    const sd = Math.sqrt((onG * sdG) ** 2 + (onY * sdY) ** 2 + motorSd * motorSd);
+    const z = (response - onG * meanG - onY * meanY) / sd;
+    const odds = belief.logOdds(meanG + (onG * sdG * sdG * z) / sd, meanY + (onY * sdY * sdY * z) / sd);
+    return (normalPdf(z) / sd) * logistic(side * odds);
+  };
+  return part(1, 0, -1) + part(rest, k, 1);
 }

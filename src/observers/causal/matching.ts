@@ -5,8 +5,8 @@ import { Boundary, type Integrand, type Mean } from "./boundary.ts";
 import { Lattice } from "./lattice.ts";
 import { belowRegion, commonRegion } from "./regions.ts";
 
-/** A lattice's widest step in SDs, and in log odds. A half plane needs finer steps than the whole. */
-const STEPS = { common: { widest: 1.15, odds: 1.6 }, below: { widest: 0.64, odds: 1.2 } };
+/** A lattice's widest step in SDs and in log odds, times the reach. A half plane needs finer steps than the whole. */
+const STEPS = { common: { span: 6, odds: 8.5 }, below: { span: 3.35, odds: 6.3 } };
 /** Stimuli that need a finer lattice than the usual one get steps that shrink by this factor at a time. */
 const REFINEMENT = 1.5;
 /** With more nodes than this to a square SD, the posterior is nearly a step. */
@@ -54,9 +54,11 @@ export class Matching {
   }
 
   private steps(slope: Steepness): { x: number; y: number } {
-    const { widest, odds } = Number.isNaN(this.level) ? STEPS.common : STEPS.below;
-    const least = 1 / (widest * widest);
-    return { x: 1 / Math.sqrt(least + (slope.x / odds) ** 2), y: 1 / Math.sqrt(least + (slope.y / odds) ** 2) };
+    const { span, odds } = Number.isNaN(this.level) ? STEPS.common : STEPS.below;
+    // The error falls as a normal tail does when the step shrinks, so both are cut at the same size.
+    const least = (this.integrand.reach / span) ** 2;
+    const perOdds = this.integrand.reach / odds;
+    return { x: 1 / Math.sqrt(least + (slope.x * perOdds) ** 2), y: 1 / Math.sqrt(least + (slope.y * perOdds) ** 2) };
   }
 
   /** Matching is selection with logistic noise on the criterion, the cheaper view when the posterior is nearly a step. */

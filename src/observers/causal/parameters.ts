@@ -1,4 +1,6 @@
+import type { ParameterValues } from "../../model/observer.ts";
 import type { Parameter } from "../../model/parameter.ts";
+import { InputError } from "../../support/errors.ts";
 import type { CausalStrategy } from "./belief.ts";
 
 function cueParameters(cue: number): Record<string, Parameter> {
@@ -31,6 +33,65 @@ function noiseParameter(cue: number, typical: number): Parameter {
 
 /** The values at which gains, biases and eccentricity have no effect. As a design's `parameters`, it fixes them there. */
 export const PLAIN_CUES = { gain1: 1, gain2: 1, bias1: 0, bias2: 0, eccentricity1: 0, eccentricity2: 0 } as const;
+
+type Domain = readonly [words: string, holds: (value: number) => boolean];
+const POSITIVE: Domain = ["above 0", (value) => value > 0];
+const NOT_NEGATIVE: Domain = ["0 or more", (value) => value >= 0];
+const SHARE: Domain = ["from 0 to 1", (value) => value >= 0 && value <= 1];
+const ANY: Domain = ["", () => true];
+
+const DOMAINS = {
+  sigma1: POSITIVE,
+  sigma2: POSITIVE,
+  priorMean: ANY,
+  priorSd: POSITIVE,
+  pCommon: SHARE,
+  kappa: NOT_NEGATIVE,
+  lapse: SHARE,
+  motorSd: NOT_NEGATIVE,
+  gain1: POSITIVE,
+  gain2: POSITIVE,
+  bias1: ANY,
+  bias2: ANY,
+  eccentricity1: NOT_NEGATIVE,
+  eccentricity2: NOT_NEGATIVE,
+};
+const CHECKS = Object.entries(DOMAINS);
+
+export type CausalValues = Record<keyof typeof DOMAINS, number>;
+
+/** Fills in the parameters that may be left out, and refuses values that have no meaning. */
+export function completeValues(strategy: CausalStrategy, given: ParameterValues): CausalValues {
+  const { sigma1, sigma2, priorSd, priorMean = 0, lapse = 0, motorSd = 0 } = given;
+  const { gain1 = 1, gain2 = 1, bias1 = 0, bias2 = 0, eccentricity1 = 0, eccentricity2 = 0 } = given;
+  const kappa = strategy === "fixed" ? given.kappa : 0;
+  const pCommon = strategy === "fixed" || strategy === "fusion" || strategy === "segregation" ? 0.5 : given.pCommon;
+  const values = {
+    sigma1,
+    sigma2,
+    priorMean,
+    priorSd,
+    pCommon,
+    kappa,
+    lapse,
+    motorSd,
+    gain1,
+    gain2,
+    bias1,
+    bias2,
+    eccentricity1,
+    eccentricity2,
+  };
+  for (const [name, [words, holds]] of CHECKS) {
+    const value = values[name as keyof CausalValues];
+    if (!Number.isFinite(value) || !holds(value)) {
+      throw new InputError(
+        `Observer "${strategy}": ${name} is ${value ?? "missing"}. Give a finite number${words && `, ${words}`}.`,
+      );
+    }
+  }
+  return values;
+}
 
 /** The ranges suit positions in degrees. */
 export function causalParameters(strategy: CausalStrategy): Record<string, Parameter> {

@@ -2,9 +2,10 @@ import { categories, choice, estimate, normalEstimate, type Prediction } from ".
 import { normalCdf } from "../../numeric/normal.ts";
 import { InputError } from "../../support/errors.ts";
 import type { Belief } from "./belief.ts";
-import type { Mean } from "./boundary.ts";
-import { belowEvent, commonEvent, type Event } from "./choices.ts";
-import { Pointing } from "./densities.ts";
+import type { Integrand, Mean } from "./boundary.ts";
+import { belowEvent, commonEvent, type Event, FINE, LEAST_PROBABILITY, ORDINARY } from "./choices.ts";
+import type { Density } from "./densities.ts";
+import { Pointing } from "./pointing.ts";
 
 /** How estimates become responses. */
 export interface Responding {
@@ -27,6 +28,21 @@ function meanIn(means: Map<number, Mean>, at: number): Mean {
   return mean;
 }
 
+interface Normal {
+  mean: number;
+  sd: number;
+}
+
+function normalCells({ mean, sd }: Normal, borders: readonly number[]): number[] {
+  const probabilities: number[] = [];
+  for (let i = 0; i <= borders.length; i++) {
+    const from = i === 0 ? Number.NEGATIVE_INFINITY : (borders[i - 1] - mean) / sd;
+    const to = i === borders.length ? Number.POSITIVE_INFINITY : (borders[i] - mean) / sd;
+    probabilities.push(from > 0 ? normalCdf(-from) - normalCdf(-to) : normalCdf(to) - normalCdf(from));
+  }
+  return probabilities;
+}
+
 /** Predicts each task for one cue under one belief. `own` and `other` are mean measurements, less the prior's mean. */
 export class Reporter {
   private readonly meansX = new Map<number, Mean>();
@@ -35,13 +51,13 @@ export class Reporter {
   private common: Event | undefined = undefined;
   private readonly sides: Event[] = [];
   private pointing: Pointing | undefined = undefined;
-  private readonly reach: number;
+  private readonly integrand: Integrand;
 
   constructor(
     private readonly belief: Belief,
     private readonly responding: Responding,
   ) {
-    this.reach = responding.lapse > 1e-5 ? 5.3 : 8;
+    this.integrand = responding.lapse > 1e-5 ? ORDINARY : FINE;
   }
 
   private meanX(own: number): Mean {
@@ -53,7 +69,7 @@ export class Reporter {
   }
 
   /** The estimate's mean and SD, if it is normally distributed. */
-  private normal(own: number, other: number): { mean: number; sd: number } | undefined {
+  private normal(own: number, other: number): Normal | undefined {
     const { belief } = this;
     const { priorMean } = this.responding;
     const g = belief.shrink * own;
@@ -63,7 +79,7 @@ export class Reporter {
 
   /** `side` is -1 to reflect the stimulus in the prior's mean, which lets mirror images share their work. */
   unity(own: number, other: number, side: number): Prediction {
-    this.common ??= commonEvent(this.belief, this.reach);
+    this.common ??= commonEvent(this.belief, this.integrand);
     return choice(this.common.mass(this.meanX(side * own), this.meanY(side * other)), this.responding);
   }
 
@@ -72,27 +88,31 @@ export class Reporter {
     if (normal) return choice(normalCdf(normal.mean / normal.sd), this.responding);
     const { priorMean } = this.responding;
     const index = side < 0 && priorMean !== 0 ? 1 : 0;
-    this.sides[index] ??= belowEvent(this.belief, -side * priorMean, this.reach);
+    this.sides[index] ??= belowEvent(this.belief, -side * priorMean, this.integrand);
     const below = this.sides[index].mass(this.meanX(side * own), this.meanY(side * other));
     return choice(side < 0 ? below : 1 - below, this.responding);
   }
 
-  buttons(own: number, other: number): Prediction {
-    const { outcomes, borders, priorMean } = this.responding;
-    if (borders.length === 0) throw new InputError("The buttons task needs two or more buttons. List their values.");
-    const normal = this.normal(own, other);
+  private cells(meanX: Mean, meanY: Mean): number[] {
+    const { borders, priorMean } = this.responding;
     const probabilities: number[] = [];
     let below = 0;
-    for (let i = 0; i < outcomes.length; i++) {
-      let next = 1;
-      if (i < borders.length && normal) next = normalCdf((borders[i] - normal.mean) / normal.sd);
-      else if (i < borders.length) {
-        this.events[i] ??= belowEvent(this.belief, borders[i] - priorMean, this.reach);
-        next = Math.min(Math.max(this.events[i].mass(this.meanX(own), this.meanY(other)), below), 1);
-      }
-      probabilities.push(next - below);
+    for (let i = 0; i < borders.length; i++) {
+      this.events[i] ??= belowEvent(this.belief, borders[i] - priorMean, this.integrand);
+      const next = Math.max(this.events[i].mass(meanX, meanY), below);
+      probabilities.push(Math.max(next - below, LEAST_PROBABILITY));
       below = next;
     }
+    probabilities.push(1 - below);
+    return probabilities;
+  }
+
+  buttons(own: number, other: number): Prediction {
+    const { outcomes, borders } = this.responding;
+    if (borders.length === 0) throw new InputError("The buttons task needs two or more buttons. List their values.");
+    const normal = this.normal(own, other);
+    const probabilities = normal ? normalCells(normal, borders) : this.cells(this.meanX(own), this.meanY(other));
+    while (probabilities.length < outcomes.length) probabilities.push(0);
     return categories(outcomes, probabilities, this.responding);
   }
 
@@ -105,9 +125,14 @@ export class Reporter {
     const normal = this.normal(own, other);
     if (normal) return normalEstimate(normal.mean, Math.sqrt(normal.sd ** 2 + motorSd ** 2), responding);
     this.pointing ??= new Pointing(belief, motorSd, lapse / (lapseRange[1] - lapseRange[0]));
-    const density = this.pointing.density(this.meanX(own), this.meanY(other));
+    const { pointing } = this;
+    // Simulations never ask for the density.
+    let density: Density | undefined;
     const pointed: Prediction = {
-      logProbability: (response) => Math.log(density(response - priorMean)),
+      logProbability: (response) => {
+        density ??= pointing.density(this.meanX(own), this.meanY(other));
+        return Math.log(density(response - priorMean));
+      },
       sample: (random) =>
         priorMean + belief.drawEstimate(belief.shrink * own, other, random) + motorSd * random.normal(),
     };
