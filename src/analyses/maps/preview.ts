@@ -1,9 +1,9 @@
 // Small copies of the maps that travel inside a result, so that its figures can be drawn from the result alone.
-import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
+import { strFromU8 } from "fflate";
 import { clamp } from "../../numeric/elementary.ts";
 import { createGreyImage, type GreyImage, type Size } from "../../vision/image.ts";
 
-const LONGEST_SIDE = 400;
+const LONGEST_SIDE = 360;
 /** Levels run from 0 to this, an even number so that the middle of a range is exact; the next marks a missing value. */
 const TOP_LEVEL = 254;
 
@@ -12,7 +12,7 @@ export type Domain = readonly [number, number];
 export interface Preview extends Size {
   /** The values of the lowest and highest levels; those beyond are clipped. */
   domain: Domain;
-  /** One byte a pixel, each as its difference from the last; deflated, in base 64. */
+  /** One byte a pixel, in base 64. Compressing them would halve their size, but add a sixth to a small job's time. */
   levels: string;
 }
 
@@ -38,21 +38,18 @@ export function usualRange(map: GreyImage): Domain {
 export function packPreview(map: GreyImage, domain: Domain): Preview {
   const { width, height, data } = thumbnail(map);
   const [from, scale] = [domain[0], TOP_LEVEL / (domain[1] - domain[0])];
-  const changes = new Uint8Array(data.length);
-  for (let at = 0, last = 0; at < data.length; at++) {
-    const level = Number.isNaN(data[at]) ? TOP_LEVEL + 1 : (clamp((data[at] - from) * scale, 0, TOP_LEVEL) + 0.5) | 0;
-    changes[at] = level - last;
-    last = level;
-  }
-  return { width, height, domain, levels: btoa(strFromU8(deflateSync(changes, { level: 1 }), true)) };
+  const levels = new Uint8Array(data.length);
+  for (let at = 0; at < data.length; at++)
+    levels[at] = Number.isNaN(data[at]) ? TOP_LEVEL + 1 : clamp((data[at] - from) * scale, 0, TOP_LEVEL) + 0.5;
+  return { width, height, domain, levels: btoa(strFromU8(levels, true)) };
 }
 
 export function unpackPreview({ width, height, domain: [from, to], levels }: Preview): GreyImage {
-  const map = createGreyImage(width, height);
-  const changes = inflateSync(strToU8(atob(levels), true), { out: new Uint8Array(map.data.length) });
-  for (let at = 0, level = 0; at < changes.length; at++) {
-    level = (level + changes[at]) & 255;
-    map.data[at] = level > TOP_LEVEL ? Number.NaN : from + ((to - from) * level) / TOP_LEVEL;
-  }
-  return map;
+  const bytes = atob(levels);
+  const values = Float32Array.from({ length: 256 }, (_, level) =>
+    level > TOP_LEVEL ? Number.NaN : from + ((to - from) * level) / TOP_LEVEL,
+  );
+  const data = new Float32Array(bytes.length);
+  for (let at = 0; at < data.length; at++) data[at] = values[bytes.charCodeAt(at)];
+  return { width, height, data };
 }

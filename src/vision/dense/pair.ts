@@ -9,16 +9,16 @@ export type ImagePair = readonly [GreyImage, GreyImage];
 
 function checkImage(name: string, image: GreyImage): void {
   const { width, height, data } = image;
-  if (data.length !== width * height)
-    throw new InputError(`${name} has ${data.length} values, but needs one for each of ${formatSize(image)} pixels.`);
   if (Math.min(width, height) < SMALLEST_SIDE)
     throw new InputError(
       `${name} is only ${formatSize(image)} pixels. Matching needs ${SMALLEST_SIDE} or more a side.`,
     );
-  if (data.length > MOST_MEGAPIXELS * 1e6)
+  if (width * height > MOST_MEGAPIXELS * 1e6)
     throw new InputError(
       `${name} is ${formatSize(image)} pixels, over the ${MOST_MEGAPIXELS} megapixels that can be matched. Scale it down or crop it.`,
     );
+  if (data.length !== width * height)
+    throw new InputError(`${name} has ${data.length} values, but needs one for each of ${formatSize(image)} pixels.`);
   let varies = false;
   for (let at = 0; at < data.length; at++) {
     if (!Number.isFinite(data[at])) throw new InputError(`${name} holds ${data[at]}. Grey levels must be finite.`);
