@@ -1,15 +1,15 @@
 import { range } from "d3-array";
 import { describe, expect, test } from "vitest";
-import { cueCombinationAnalysis, planAnalysis, simulateAnalysis } from "../../src/index.ts";
+import { cueCombinationAnalysis, simulateAnalysis } from "../../src/index.ts";
 import { fileOf, run } from "../planning/support.ts";
 import { cuekitJson, scratchFolder } from "../support/cli.ts";
 import { hasRealData, sharedPath } from "../support/shared.ts";
 
+const plan = (flags) => cuekitJson(["plan", ...flags.split(" ")]);
 const show = ({ estimate, lower, upper }) => [estimate, lower, upper].map((value) => value.toFixed(3)).join(" ");
 
-test("best-cue observers beat their best cue in at most 5% of studies, even with equal cues", async () => {
-  const options = { rule: ["best-cue"], sigmas: [1, 1], ratio: [1, 1.5, 3], subjects: [12], trials: [180], runs: 200 };
-  const { designs } = await run(planAnalysis, options);
+test("best-cue observers beat their best cue in at most 5% of studies, even with equal cues", () => {
+  const { designs } = plan("--rule best-cue --sigmas 1,1 --ratio 1,1.5,3 --subjects 12 --trials 180 --runs 200");
   for (const { ratio, subjects, rates } of designs) {
     if (subjects === 12) console.log(`ratio ${ratio}: beats ${show(rates.beatsBestCue)}`);
     expect(rates.beatsBestCue.lower).toBeLessThanOrEqual(0.05);
@@ -21,9 +21,9 @@ test.each([
   ["optimal", "beatsBestCue", ({ beatsBestCue }) => beatsBestCue === "yes"],
   ["best-cue", "optimalRejected", ({ optimal }) => optimal === "rejected"],
 ])("under the rule %s, power agrees with simulate followed by analyze", async (rule, outcome, holds) => {
-  const studies = Number(process.env.STUDIES ?? 60);
+  const studies = 60;
   const design = { sigmas: [1, 1.2], subjects: 6, trials: 180 };
-  const planned = await run(planAnalysis, { ...design, rule: [rule], subjects: [6], trials: [180], runs: 600 });
+  const planned = plan(`--rule ${rule} --sigmas 1,1.2 --subjects 6 --trials 180 --runs 600`);
   let found = 0;
   for (const seed of range(studies)) {
     const { csv } = await run(simulateAnalysis, { ...design, rule }, { seed });

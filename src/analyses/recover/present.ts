@@ -54,7 +54,7 @@ function modelFinding(result: RecoverResult, model: string, index: number): Find
   ];
   return {
     heading: `Model ${model}`,
-    text: sentences.filter(Boolean).join(" ") || "No parameter varies; see the errors in the table.",
+    text: sentences.filter(Boolean).join(" ") || "There are no correlations to report; the table gives the errors.",
   };
 }
 

@@ -13,7 +13,7 @@ import { checkRowCount } from "./grid.ts";
 import { nextCommand } from "./next-command.ts";
 import { simulateOptions } from "./options.ts";
 import { overviewOf } from "./overview.ts";
-import { variationOf } from "./population.ts";
+import { lookUp, variationOf } from "./population.ts";
 import { presentSimulation } from "./present.ts";
 import { drawRespondent } from "./respond.ts";
 import type { SimulateBody, SimulatedSubject } from "./result.ts";
@@ -52,12 +52,11 @@ function describePopulation(
   );
   const drawn = likelihood.names.map((name, i) => {
     const parameter = likelihood.parameters[i];
-    const variation = variationOf(
-      { ...setup.population, ...(setup.fitted && { otherwise: "plausible" }) },
-      name,
-      parameter,
-    );
-    return [name, { ...variation, scale: parameter.scale ?? "linear" }];
+    const { median, sd } = variationOf(setup.population, name, parameter);
+    const asFitted =
+      lookUp(setup.population.medians, name) === undefined &&
+      [...(setup.fitted?.[0].values() ?? [])].some((own) => own.has(name));
+    return [name, { median: asFitted ? undefined : median, sd, scale: parameter.scale ?? "linear" }];
   });
   const fixed = Object.entries({ ...design.terms, ...design.parameters }).filter(
     ([, value]) => typeof value === "number",
@@ -118,7 +117,7 @@ async function simulateStudy({ setup, count, file }: Request, context: TaskConte
   const { idle, ...described } = describePopulation(setup, observer, shown);
   for (const { parameters } of subjects) for (const name of idle) delete parameters[name];
   return {
-    ...{ simulated: true, model: model.name, table: { name: file, columns: header, rows } },
+    ...{ simulated: true, model: model.name, cues: setup.cues, table: { name: file, columns: header, rows } },
     ...{ next: await nextCommand(setup, file, header), ...described, subjects },
     overview: overviewOf(setup, shown),
     warnings: warningsOf(setup, idle),
@@ -153,8 +152,7 @@ export const analysis = defineAnalysis({
     }
     const { subjects, fitted } = setup;
     const count =
-      options.subjects ??
-      (subjects.length > 1 ? subjects.length : (fitted?.[0].size ?? (options.files.length > 0 ? 1 : USUAL_SUBJECTS)));
+      options.subjects ?? (options.files.length > 0 ? subjects.length : (fitted?.[0].size ?? USUAL_SUBJECTS));
     checkRowCount(sum(range(count), (index) => subjects[index % subjects.length].rows.length));
     const input: Request = { setup, count, file: options.table ?? TABLE_NAME };
     return { tasks: [{ key: "trials", input }], shared: {}, light: true };

@@ -1,7 +1,9 @@
 /** What differs between the families of observer: the default design, and how the stimuli are found in a table. */
 import { deviation, extent, mean } from "d3-array";
 import { CellsBuilder } from "../../data/cells.ts";
-import { keepTrials, numberColumn, type Table } from "../../data/table.ts";
+import { labelColumn } from "../../data/labels.ts";
+import { isNumeral } from "../../data/numerals.ts";
+import { hasColumn, keepTrials, numberColumn, type Table } from "../../data/table.ts";
 import { conflictStimuli } from "../../inference/combination/rehearse.ts";
 import { conflictDesign } from "../../inference/planning/cohort.ts";
 import { linspace } from "../../numeric/elementary.ts";
@@ -17,7 +19,9 @@ import type { SimulationOptions } from "./options.ts";
 
 export type Family = "cue rule" | "psychometric" | "causal" | "own";
 
-export const USUAL_TRIALS = 180;
+/** As in `analyze`. */
+const MOST_RESPONSE_CODES = 11;
+const USUAL_TRIALS = 180;
 const USUAL_REPEATS = 20;
 const CAUSAL_GRIDS = { buttons: "1,2,3,4", other: "-20:20:5" };
 
@@ -102,6 +106,12 @@ function withColumn(table: Table, name: string, values: Float64Array): Table {
   return { ...table, columns: [name, ...table.columns], cells: [builder.finish(table.rowCount), ...table.cells] };
 }
 
+/** Whether a real file's responses are too varied to be choices. */
+function holdsEstimates(table: Table, { response: [column] = ["response"], total, yes }: SimulationOptions): boolean {
+  if (total !== undefined || yes !== undefined || !hasColumn(table, column)) return false;
+  return labelColumn(table, column).labels.filter(isNumeral).length > MOST_RESPONSE_CODES;
+}
+
 function readCueRules(whole: Table, options: SimulationOptions): Reading {
   const conflict = options.files.length > 0 ? options.conflict : undefined;
   const { table, cues, values, warnings } = readCueColumns(whole, {
@@ -111,7 +121,7 @@ function readCueRules(whole: Table, options: SimulationOptions): Reading {
   const levels = values[0].map((_, row) => mean(values, (column) => column[row]) ?? Number.NaN);
   const [centre, spread] = [mean(levels) ?? 0, deviation(levels) ?? 0];
   if (!(spread > 0)) throw new InputError(`${table.source}: the cues' level never changes. Vary it.`);
-  const response = options.estimates ? "estimate" : "choice";
+  const response = options.estimates || holdsEstimates(table, options) ? "estimate" : "choice";
   const fields = values.map((_, cue) => `cue${cue + 1}`);
   // Where the levels lie about zero, so does the point of equality, however unevenly they were sampled.
   const settings = {

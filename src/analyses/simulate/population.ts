@@ -1,14 +1,11 @@
 /** Where each simulated subject's parameters come from. */
-import { createLikelihood } from "../../inference/likelihood.ts";
+import type { Likelihood } from "../../inference/likelihood.ts";
 import { drawValue, type Variation } from "../../inference/planning/variation.ts";
 import { stemOf } from "../../model/design.ts";
-import type { Observer } from "../../model/observer.ts";
 import { type Parameter, typicalValue } from "../../model/parameter.ts";
-import type { Trials } from "../../model/trials.ts";
 import type { Random } from "../../numeric/random.ts";
 import { InputError, unknownName } from "../../support/errors.ts";
 import { formatNumber } from "../../support/format.ts";
-import type { Model } from "../fit/models.ts";
 import type { FitResult } from "../fit/result.ts";
 import { splitAssignment } from "../options.ts";
 import { USUAL } from "../plan/options.ts";
@@ -47,7 +44,7 @@ export function populationOf(
   return { medians, sds, typical, spread, otherwise };
 }
 
-const lookUp = (values: ReadonlyMap<string, number>, name: string): number | undefined =>
+export const lookUp = (values: ReadonlyMap<string, number>, name: string): number | undefined =>
   values.get(name) ?? values.get(stemOf(name));
 
 export function variationOf(population: Population, name: string, parameter: Parameter, fitted?: number): Variation {
@@ -64,7 +61,7 @@ export function variationOf(population: Population, name: string, parameter: Par
 
 /** The free parameters of one subject who sees these conditions. */
 export function drawParameters(
-  { names, parameters }: { names: string[]; parameters: Parameter[] },
+  { names, parameters }: Likelihood,
   population: Population,
   fitted: ReadonlyMap<string, number> | undefined,
   random: Random,
@@ -75,11 +72,10 @@ export function drawParameters(
 }
 
 /** Refuses a setting that no model would use, or one outside its parameter's range. */
-export function checkPopulation({ medians, sds }: Population, models: [Model, Observer][], conditions: Trials): void {
-  const free = models.flatMap(([{ design }, observer]) => {
-    const { names, parameters } = createLikelihood(observer, conditions, design);
-    return names.map((name, i) => ({ name, range: parameters[i].range }));
-  });
+export function checkPopulation({ medians, sds }: Population, models: Likelihood[]): void {
+  const free = models.flatMap(({ names, parameters }) =>
+    names.map((name, i) => ({ name, range: parameters[i].range })),
+  );
   for (const key of [...medians.keys(), ...sds.keys()]) {
     const meant = free.filter(({ name }) => name === key || stemOf(name) === key);
     if (meant.length === 0)
@@ -99,7 +95,7 @@ export function checkPopulation({ medians, sds }: Population, models: [Model, Ob
   }
 }
 
-/** By subject, the parameters that `cuekit fit` found for one model. */
+/** By subject, the parameters that `cuekit fit` found or held fixed for one model. */
 export function fittedValues(
   result: FitResult,
   model: string,
@@ -110,20 +106,12 @@ export function fittedValues(
   if (fits.length === 0)
     throw unknownName("fit of the model", model, [...new Set(result.fits.map((fit) => fit.model))], file);
   const stray = fits.flatMap(({ parameters }) => Object.keys(parameters)).find((name) => !names.includes(name));
-  const [lacking] = names.filter(
-    (name) => Object.hasOwn(result.fixed, name) && !fits.some((fit) => fit.dropped.includes(name)),
-  );
-  if (stray ?? lacking) {
+  if (stray !== undefined) {
     throw new InputError(
-      `${file} ${stray ? "fits" : "fixes"} "${stray ?? lacking}", but the model ${model} here does not. Give the --study, --free, --fix, --split and --tie of that fit.`,
+      `${file} fits "${stray}", but the model ${model} here does not. Give the --study, --free, --fix, --split and --tie of that fit.`,
     );
   }
-  return new Map(
-    fits.map(({ subject, parameters }) => [
-      subject,
-      new Map(
-        Object.entries(parameters).flatMap(([name, { estimate }]) => (estimate === null ? [] : [[name, estimate]])),
-      ),
-    ]),
-  );
+  const valuesOf = ({ parameters }: FitResult["fits"][number]): [string, number][] =>
+    Object.entries(parameters).flatMap(([name, { estimate }]) => (estimate === null ? [] : [[name, estimate]]));
+  return new Map(fits.map((fit) => [fit.subject, new Map([...Object.entries(result.fixed), ...valuesOf(fit)])]));
 }

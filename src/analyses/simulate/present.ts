@@ -6,10 +6,12 @@ import type { SimulateResult } from "./result.ts";
 
 function overviewFigure({ overview: { views, curves } }: SimulateResult): Figure[] {
   const several = new Set(views.map(({ task }) => task)).size > 1;
+  const names = [...new Set(views.flatMap(({ series }) => series))].filter(Boolean);
   const panels = views.map((view, index): Panel => {
-    const marks = view.series.flatMap((name, colour): Mark[] => {
+    const marks = view.series.flatMap((name, series): Mark[] => {
+      const colour = name ? names.indexOf(name) : "combined";
       const points = view.x.flatMap((x, bin) => {
-        const y = curves[index][colour][bin];
+        const y = curves[index][series][bin];
         return y === null ? [] : { x, y };
       });
       return [
@@ -29,10 +31,11 @@ function overviewFigure({ overview: { views, curves } }: SimulateResult): Figure
   return panels.length > 0 ? [{ id: "simulated-responses", title: "Simulated responses", caption, panels }] : [];
 }
 
-function populationTable({ population, fixed, options }: SimulateResult): ResultTable {
+function populationTable({ population, fixed, cues = [] }: SimulateResult): ResultTable {
+  const named = cues.flatMap((cue, i) => (cue === `cue${i + 1}` ? [] : `cue ${i + 1} is ${cue}`));
   return {
     id: "population",
-    title: "How the subjects' parameters were drawn",
+    title: ["How the subjects' parameters were drawn", ...named].join("; "),
     summary: true,
     columns: [
       { name: "parameter" },
@@ -41,12 +44,7 @@ function populationTable({ population, fixed, options }: SimulateResult): Result
       { name: "scale", label: "on the scale" },
     ],
     rows: [
-      ...Object.entries(population).map(([name, { median, sd, scale }]) => [
-        name,
-        median ?? (options.fitted ? "as fitted" : null),
-        sd,
-        scale,
-      ]),
+      ...Object.entries(population).map(([name, { median, sd, scale }]) => [name, median ?? "as fitted", sd, scale]),
       ...Object.entries(fixed).map(([name, value]) => [name, value, 0, "fixed"]),
     ],
   };

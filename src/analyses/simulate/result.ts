@@ -16,10 +16,12 @@ export interface SimulatedSubject {
 export interface SimulateBody extends ResultBody {
   simulated: true;
   model: string;
+  /** Cue rules only: the cues of `sigma1`, `sigma2`, …. */
+  cues?: string[];
   table: { name: string; columns: string[]; rows: number };
   /** The command that analyses the table. */
   next: string;
-  /** How each free parameter was drawn. With `--fitted`, only those that were set have a median. */
+  /** How each free parameter was drawn. One that was taken from `--fitted` has no median. */
   population: Record<string, Variation & { scale: string }>;
   fixed: Record<string, number>;
   subjects: SimulatedSubject[];

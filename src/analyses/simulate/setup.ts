@@ -1,7 +1,7 @@
 /** From the options of `simulate` or `recover` to models, designs and a population that fit each other. */
 import { hasColumn, numberColumn, type Table } from "../../data/table.ts";
-import { createLikelihood } from "../../inference/likelihood.ts";
-import type { Observer, StimulusFields } from "../../model/observer.ts";
+import { createLikelihood, type Likelihood } from "../../inference/likelihood.ts";
+import type { StimulusFields } from "../../model/observer.ts";
 import type { Trials } from "../../model/trials.ts";
 import { CAUSAL_STRATEGIES } from "../../observers/causal.ts";
 import { CUE_RULES } from "../../observers/cue-rules.ts";
@@ -18,10 +18,10 @@ import { loadTable } from "../trial-options.ts";
 import { withBuiltIns } from "./built-in.ts";
 import { completeOptions, usualMedians } from "./defaults.ts";
 import { type Designs, readDesigns, type SubjectDesign } from "./designs.ts";
-import { type Family, familyOf, isModule, layoutOf, readFamily } from "./family.ts";
+import { type Family, familyOf, isModule, layoutOf, type Reading, readFamily } from "./family.ts";
 import { layoutTable } from "./grid.ts";
 import type { SimulationOptions } from "./options.ts";
-import { checkPopulation, fittedValues, numbersOf, type Population, populationOf } from "./population.ts";
+import { checkPopulation, fittedValues, lookUp, numbersOf, type Population, populationOf } from "./population.ts";
 import { withoutResponses } from "./respond.ts";
 
 export interface Setup extends Designs {
@@ -38,6 +38,7 @@ export interface Setup extends Designs {
   fitted?: Map<string, Map<string, number>>[];
 }
 
+const SUBJECT_COLUMNS = ["subject", "participant"];
 const KNOWN_MODELS = [...CUE_RULES, "psychometric", ...CAUSAL_STRATEGIES];
 
 /** The responses that settle which buttons there are and where lapses fall: the real ones, or else the stimuli. */
@@ -78,6 +79,56 @@ export async function modelNames(
   return (await loadStudy(options, host)).models ?? usual.causal;
 }
 
+/** The table whose rows are the design, and the study that reads it. */
+async function loadDesign(
+  names: string[],
+  family: Family,
+  options: SimulationOptions,
+  population: Population,
+  host: Host,
+): Promise<Reading & { study: Study; also: string[] }> {
+  const declared = await loadStudy(
+    { ...options, models: names, cues: family === "cue rule" ? undefined : options.cues },
+    host,
+  );
+  const copied = options.files.length > 0;
+  const medians = new Map([...population.typical, ...numbersOf(options.fix, "--fix"), ...population.medians]);
+  const whole = copied
+    ? await loadTable({ ...options, columnNames: options.columnNames ?? declared.columns }, host)
+    : await layoutTable(layoutOf(family, options, medians));
+  const reading = readFamily(family, whole, options);
+  const { cues, standard, condition, level, conflict } = options;
+  // Many subjects taken for one would make a design look far better than it is.
+  const subject = declared.subject ?? (copied ? SUBJECT_COLUMNS.find((name) => hasColumn(whole, name)) : undefined);
+  return {
+    ...reading,
+    study: {
+      ...declared,
+      subject,
+      models: names.map(reading.address),
+      stimulus: { ...reading.stimulus, ...declared.stimulus },
+    },
+    also: copied
+      ? [cues, standard, condition, level, conflict].flatMap((columns) => columns ?? [])
+      : whole.columns.slice(0, -1),
+  };
+}
+
+/** Adds the parameters of an earlier fit, and names any that have to be made up for want of one. */
+async function withFitted(setup: Setup, file: string, free: string[][], host: Host): Promise<Setup> {
+  const result = await readEarlierResult<FitResult>(file, "fit", host);
+  const fitted = setup.models.map(({ name }, m) => fittedValues(result, name, free[m], file));
+  const isKnown = (name: string, m: number): boolean =>
+    lookUp(setup.population.medians, name) !== undefined || [...fitted[m].values()].every((own) => own.has(name));
+  const lacking = new Set(free.flatMap((names, m) => names.filter((name) => !isKnown(name, m))));
+  const message = `${file} does not give every subject's ${[...lacking].join(", ")}. If any bears on this design, give it with --set.`;
+  return {
+    ...setup,
+    fitted,
+    warnings: [...setup.warnings, ...(lacking.size > 0 ? [{ code: "not-fitted", message }] : [])],
+  };
+}
+
 export async function loadSetup(
   names: string[],
   given: SimulationOptions,
@@ -89,32 +140,16 @@ export async function loadSetup(
   const completed = completeOptions(family, given);
   const population = populationOf(completed, otherwise, new Map(usualMedians(family, completed)));
   const options = family === "causal" ? { ...completed, free: freed(completed, population) } : completed;
-  const flags = { ...options, models: names, cues: family === "cue rule" ? undefined : options.cues };
-  const declared = await loadStudy(flags, host);
-  const copied = options.files.length > 0;
-  const whole = copied
-    ? await loadTable({ ...options, columnNames: options.columnNames ?? declared.columns }, host)
-    : await layoutTable(
-        layoutOf(
-          family,
-          options,
-          new Map([...population.typical, ...numbersOf(options.fix, "--fix"), ...population.medians]),
-        ),
-      );
-  const { table, stimulus, address, cues, biasSd = 0, warnings } = readFamily(family, whole, options);
-  const study = { ...declared, models: names.map(address), stimulus: { ...stimulus, ...declared.stimulus } };
+  const { table, study, also, cues, biasSd = 0, warnings } = await loadDesign(names, family, options, population, host);
   const candidates = await findObservers(study, host);
   const fields: StimulusFields = Object.assign({}, ...candidates.map(({ observer }) => observer.stimulus));
-  const { standard = [], condition, level, conflict } = options;
-  const also = copied
-    ? [options.cues ?? [], standard, condition ?? [], level ?? [], conflict ?? []].flat()
-    : whole.columns.slice(0, -1);
-  const designs = readDesigns(table, copied ? study : { ...study, subject: undefined }, fields, also);
+  const designs = readDesigns(table, options.files.length > 0 ? study : { ...study, subject: undefined }, fields, also);
   const conditions = designs.subjects.flatMap((subject) => withoutResponses(subject.conditions));
   const models = createModels(study, candidates, [...conditions, ...exampleResponses(table, study, fields)]);
-  const loaded: [Model, Observer][] = [];
-  for (const model of models) loaded.push([model, await loadObserver(model, host.importModule)]);
-  checkPopulation(population, loaded, conditions);
+  const free: Likelihood[] = [];
+  for (const model of models)
+    free.push(createLikelihood(await loadObserver(model, host.importModule), conditions, model.design));
+  checkPopulation(population, free);
   for (const name of otherwise === "plausible" ? (cues ?? []).map((_, cue) => `bias${cue + 1}`) : []) {
     if (!population.sds.has(name) && !population.medians.has(name)) population.sds.set(name, biasSd);
   }
@@ -129,13 +164,14 @@ export async function loadSetup(
     population,
     warnings: [...designs.warnings, ...warnings],
   };
-  if (options.fitted === undefined) return setup;
-  const file = options.fitted;
-  const result = await readEarlierResult<FitResult>(file, "fit", host);
-  const fitted = loaded.map(([{ name, design }, observer]) =>
-    fittedValues(result, name, createLikelihood(observer, conditions, design).names, file),
-  );
-  return { ...setup, fitted };
+  return options.fitted === undefined
+    ? setup
+    : withFitted(
+        setup,
+        options.fitted,
+        free.map((each) => each.names),
+        host,
+      );
 }
 
 /** The design and fitted values of the simulated subject `index`. Both go round in turn, matched by name if they can be. */
@@ -147,7 +183,6 @@ export function castSubject(
   const design = subjects[index % subjects.length];
   if (!fitted) return { design };
   const names = [...fitted[model].keys()];
-  const source =
-    subjects.length > 1 && fitted[model].has(design.subject) ? design.subject : names[index % names.length];
+  const source = fitted[model].has(design.subject) ? design.subject : names[index % names.length];
   return { design, fitted: fitted[model].get(source), source };
 }
