@@ -8,7 +8,7 @@ import type { InputFile } from "../support/result.ts";
 import type { Analysis, Job } from "./analysis.ts";
 import { loadAnalysis } from "./catalog.ts";
 import { finishJob, type Header, type Outcome } from "./run.ts";
-import { headerSchema, parseStored } from "./saved.ts";
+import { headerSchema, parseStored } from "./stored.ts";
 
 /** Shard `index` of `count`, counting from 1. */
 export interface ShardPlace {
