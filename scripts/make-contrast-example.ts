@@ -10,7 +10,10 @@ const lines = ["subject,mask,contrast,correct"];
 for (let subject = 1; subject <= 3; subject++) {
   const threshold = 0.015 * Math.exp(0.15 * random.normal());
   for (const [mask, pse] of Object.entries({ absent: threshold, present: 1.8 * threshold })) {
-    const curve = psychometricCurve({ pse, sigma: 0.45 * pse, lapse: 0.02 }, { sigmoid: "weibull", asymptotes: "2afc" });
+    const curve = psychometricCurve(
+      { pse, sigma: 0.45 * pse, lapse: 0.02 },
+      { sigmoid: "weibull", asymptotes: "2afc" },
+    );
     for (let k = 0; k < REPEATS; k++) {
       for (const contrast of CONTRASTS) {
         lines.push([`S${subject}`, mask, contrast, Number(random.uniform() < curve(contrast))].join());

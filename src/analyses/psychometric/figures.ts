@@ -1,4 +1,4 @@
-import { groups, range } from "d3-array";
+import { groups, min, range } from "d3-array";
 import type { Axis, Figure, Mark, Panel, Point } from "../../figures/figure.ts";
 import { formatGroup } from "../../support/format.ts";
 import type { GroupFit, PsychometricResult } from "./result.ts";
@@ -53,7 +53,10 @@ export function curveFigures(result: PsychometricResult): { figures: Figure[]; p
   const families = familiesOf(result, column);
   const x: Axis = { label: options.level, scale: options.sigmoid === "weibull" ? "log" : "linear" };
   const said = design.yes === null ? options.response : `${options.response} = ${design.yes}`;
-  const y: Axis = { label: /afc$/i.test(options.asymptotes) ? "Proportion correct" : `P(${said})`, domain: [0, 1] };
+  const worst = min(result.fits, ({ plot }) => min([...(plot?.points.proportion ?? []), ...(plot?.lower ?? [])])) ?? 0;
+  const y: Axis = /afc$/i.test(options.asymptotes)
+    ? { label: "Proportion correct", domain: [Math.floor(10 * worst) / 10, 1] }
+    : { label: `P(${said})`, domain: [0, 1] };
   const panels = families.slice(0, MOST_PANELS).map(({ title, fits }): Panel => {
     const marks = fits.flatMap((fit) =>
       column === undefined

@@ -30,7 +30,7 @@ function inferenceMethods({ options: { method, resamples, overdispersion, range 
 export function methodsOf(result: PsychometricResult): string {
   const { fits, options, differences, cuekit } = result;
   const trials = sum(fits, (fit) => fit.trials);
-  const unbounded = fits.some(({ warnings }) => warnings.some(({ code }) => /^(step|not-identified)$/.test(code)));
+  const has = (codes: RegExp): boolean => fits.some(({ warnings }) => warnings.some(({ code }) => codes.test(code)));
   const fixed = Object.entries({ "The PSE": options.pse, Sigma: options.sigma, "The exponent": options.beta });
   return [
     `We fitted ${formatCount(fits.length, `${SHAPES[options.sigmoid]} psychometric function`)} to ${formatCount(trials, "trial")} with cuekit ${cuekit}.`,
@@ -38,9 +38,13 @@ export function methodsOf(result: PsychometricResult): string {
     ...fixed.map(([name, value]) => value !== undefined && `${name} was fixed at ${value}.`),
     inferenceMethods(result),
     "The PSE is the level halfway between the asymptotes. Sigma is half the distance from 15.87% to 84.13% of the way between them, and the JND half that from 25% to 75%.",
-    unbounded &&
+    has(/^(step|not-identified)$/) &&
       "Where the likelihood did not favour the curve over a flat line or a step at the 5% level, that end of the interval for sigma was left open.",
-    unbounded && options.method === "ml" && "The remaining ends then came from the posterior.",
+    options.method === "ml" &&
+      has(/^(step|not-identified|weak-curve)$/) &&
+      "Where the bootstrap could not be trusted, interval ends came from the posterior.",
+    has(/^prior-edge$/) &&
+      "Where the likelihood lay at or beyond the edge of the prior, the prior was widened or that end left open.",
     differences.length > 0 && "Intervals for differences were not corrected for multiple comparisons.",
     "Goodness of fit was judged by the deviance of the maximum-likelihood curve.",
   ]

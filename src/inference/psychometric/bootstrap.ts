@@ -1,11 +1,10 @@
 import type { Random } from "../../numeric/random.ts";
 import { coarsen } from "./condense.ts";
-import type { Observations } from "./counts.ts";
-import type { Peak } from "./maximum.ts";
+import type { Problem } from "./limits.ts";
 import { blankDraws, type Draws, heightAt, type Model } from "./model.ts";
 import { Climber, climb } from "./newton.ts";
 
-export const DEFAULT_RESAMPLES = 1000;
+const DEFAULT_RESAMPLES = 1000;
 /** Past this many levels, neighbours are simulated together. */
 const MOST_SIMULATED_LEVELS = 100;
 /** A refit is within a hundredth of a standard error of its peak. */
@@ -24,19 +23,15 @@ function drawCount(trials: number, probability: number, random: Random): number 
 }
 
 /** The parametric bootstrap: refits to experiments simulated from the peaks, which share their lapse rate. */
-export function bootstrap(
-  sets: readonly Observations[],
-  peaks: readonly Peak[],
-  model: Model,
-  random: Random,
-): Draws[] {
+export function bootstrap(problems: readonly Problem[], model: Model, random: Random): Draws[] {
+  const peaks = problems.map(({ peak }) => peak);
   const { resamples = DEFAULT_RESAMPLES } = model.options;
-  const climbers = sets.map(({ pooled }, c) => {
+  const climbers = problems.map(({ data: { pooled } }, c) => {
     const design = pooled.x.length > MOST_SIMULATED_LEVELS ? coarsen(pooled, peaks[c].curve) : pooled;
     return new Climber({ ...design, yes: design.yes.slice() }, model, peaks[c].curve);
   });
   const heights = climbers.map(({ counts }, c) => counts.x.map((x) => heightAt(model, peaks[c].curve, x)));
-  const draws = sets.map(() => blankDraws(resamples));
+  const draws = problems.map(() => blankDraws(resamples));
   for (let draw = 0; draw < resamples; draw++) {
     for (const [c, climber] of climbers.entries()) {
       const { yes, total } = climber.counts;

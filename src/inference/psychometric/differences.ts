@@ -53,6 +53,11 @@ export function pairedDraws(
       pse[k] = pses[indices[order[k]]] - (summary.pse.estimate ?? 0);
       sigma[k] = sigmas[indices[order[k]]] / (summary.sigma.estimate ?? 1);
     }
+    const { estimate, lower, upper } = summary.pse;
+    // The prior rules steps out, but the data do not: half the values are spread over the interval that allows for them.
+    if (fitted.limits.steps && estimate !== null && lower !== null && upper !== null) {
+      for (let k = 0; k < PAIRS; k += 2) pse[k] = lower - estimate + (upper - lower) * random.uniform();
+    }
     return { pse, sigma, resampled };
   });
 }

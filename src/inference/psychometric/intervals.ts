@@ -51,7 +51,10 @@ export function posteriorEstimate(values: Float64Array, weights: Float64Array): 
   return estimateOf(useful ? mean : median, lower, upper);
 }
 
-/** The bias-corrected percentile interval of bootstrap values around an estimate. */
+/**
+ * The percentile interval of bootstrap values, widened to take in the bias-corrected one. The correction alone
+ * overshoots when the lapse rate is estimated at 0, where every refit can only err one way.
+ */
 export function bootstrapEstimate(estimate: number, values: Float64Array, weights: Float64Array): Estimate {
   let below = 0;
   for (let i = 0; i < values.length; i++) {
@@ -59,6 +62,7 @@ export function bootstrapEstimate(estimate: number, values: Float64Array, weight
   }
   // A larger correction would rest on a handful of resamples.
   const bias = normalQuantile(clamp(below, 0.25, 0.75));
-  const [lower, upper] = weightedQuantiles(values, weights, [normalCdf(2 * bias - Z_95), normalCdf(2 * bias + Z_95)]);
+  const shares = [Math.min(2 * bias, 0) - Z_95, Math.max(2 * bias, 0) + Z_95].map(normalCdf);
+  const [lower, upper] = weightedQuantiles(values, weights, shares);
   return estimateOf(estimate, Math.min(lower, estimate), Math.max(upper, estimate));
 }

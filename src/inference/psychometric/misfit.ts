@@ -1,8 +1,9 @@
 import { formatNumber } from "../../support/format.ts";
 import type { Warning } from "../../support/result.ts";
-import { type Observations, sortedCounts } from "./counts.ts";
-import { type Peak, searchCounts } from "./maximum.ts";
-import { type Model, modelOf } from "./model.ts";
+import { sortedCounts } from "./counts.ts";
+import type { Problem } from "./limits.ts";
+import { searchCounts } from "./maximum.ts";
+import { modelOf } from "./model.ts";
 import type { GoodnessOfFit } from "./result.ts";
 
 /** Strict, since one run may test hundreds of functions. */
@@ -24,7 +25,7 @@ const CAUSES = {
 };
 
 /** The explanation whose curve fits best, if it is clearly better than the one that was asked for. */
-function findCause(data: Observations, { counts, logLikelihood }: Peak, model: Model): string | undefined {
+function findCause({ data, peak: { counts, logLikelihood }, model }: Problem): string | undefined {
   const { sigmoid, asymptotes = "equal" } = model.options;
   const gainOf = (other: typeof asymptotes, on = counts, where = data): number =>
     searchCounts(on, where, modelOf({ sigmoid, asymptotes: other })).logLikelihood - logLikelihood;
@@ -48,11 +49,12 @@ function findCause(data: Observations, { counts, logLikelihood }: Peak, model: M
 }
 
 /** Says when the curve does not describe the data, and why if another kind of curve does. */
-export function misfitWarnings(data: Observations, peak: Peak, model: Model, goodness: GoodnessOfFit): Warning[] {
+export function misfitWarnings(problem: Problem, goodness: GoodnessOfFit): Warning[] {
+  const { peak, model } = problem;
   const { deviance, degreesOfFreedom, p } = goodness;
   const strained = model.gap === undefined && peak.curve.gap > 0.6 * model.highestRate;
   if (p !== null && p > 0.05 && !strained) return [];
-  const cause = findCause(data, peak, model);
+  const cause = findCause(problem);
   if (!cause && !(p !== null && p < POOR_FIT)) return [];
   const usual = "Look at the plot for a wrong sigmoid, mixed conditions or drifting performance.";
   const message = `The curve fits poorly (deviance ${formatNumber(deviance)}, df ${degreesOfFreedom}). ${cause ?? usual}`;

@@ -1,21 +1,24 @@
 import { BlockLikelihood, type Blocks, blocksOf } from "./beta-binomial.ts";
-import type { Observations } from "./counts.ts";
 import { type Coordinate, firstProposals } from "./first-proposal.ts";
 import { adapt, hasSharpEnds, sampleTarget, type Target } from "./importance.ts";
+import type { Problem } from "./limits.ts";
 import type { Peak } from "./maximum.ts";
 import { blankDraws, type Curve, type Draws, hasFreeFloor, type Model } from "./model.ts";
-import { HIGHEST_PRIOR_RATE, locationDensity, type Prior, priorOf, rateDensity, scaleDensity } from "./prior.ts";
+import { locationDensity, type Prior, rateDensity, scaleDensity } from "./prior.ts";
 import type { Component, Proposal, WeightedPoints } from "./proposal.ts";
 import { STRIDE } from "./sobol.ts";
 
 const SAMPLE_SIZE = 2048;
+/** The whole sample when every parameter is fixed. */
+export const SINGLE_POINT: WeightedPoints = { points: new Float64Array(0), weights: Float64Array.of(1) };
 
 /**
  * One function's posterior. Its coordinates are the free ones among the log scale, the location, and the cube roots
  * of the gap, floor and overdispersion, on which distributions that pile up at 0 are nearly Gaussian.
  */
 export class Posterior implements Target {
-  readonly prior: Prior;
+  readonly peak: Peak;
+  readonly model: Model;
   readonly blocks: Blocks;
   readonly coordinates: Coordinate[];
   /** Holds the fixed parameters, and the free ones of the point last read. */
@@ -28,11 +31,11 @@ export class Posterior implements Target {
   private readonly place: Record<Coordinate, number>;
 
   constructor(
-    data: Observations,
-    readonly peak: Peak,
-    readonly model: Model,
+    { data, peak, model }: Problem,
+    readonly prior: Prior,
   ) {
-    this.prior = priorOf(data, model);
+    this.peak = peak;
+    this.model = model;
     this.blocks = blocksOf(data, peak);
     this.likelihood = new BlockLikelihood(this.blocks, model.sigmoid);
     this.curve = { ...peak.curve };
@@ -67,8 +70,8 @@ export class Posterior implements Target {
     let density = curve.floor + curve.gap < 1 ? 1 : 0;
     if (place.scale >= 0) density *= curve.scale * scaleDensity(prior, curve.scale);
     if (place.location >= 0) density *= locationDensity(prior, curve.location);
-    if (place.gap >= 0) density *= rootDensity(points[offset + place.gap], HIGHEST_PRIOR_RATE);
-    if (place.floor >= 0) density *= rootDensity(points[offset + place.floor], HIGHEST_PRIOR_RATE);
+    if (place.gap >= 0) density *= rootDensity(points[offset + place.gap], prior.highestRate);
+    if (place.floor >= 0) density *= rootDensity(points[offset + place.floor], prior.highestRate);
     if (place.overdispersion >= 0) density *= rootDensity(points[offset + place.overdispersion], 1 - 1e-6);
     return density > 0 ? Math.log(density) + this.likelihood.at(curve, this.overdispersion) : Number.NEGATIVE_INFINITY;
   }
@@ -101,20 +104,10 @@ function rootDensity(root: number, highest: number): number {
 }
 
 /** Weighted draws from one function's posterior. They use no random numbers. */
-export function samplePosterior(data: Observations, peak: Peak, model: Model, count = SAMPLE_SIZE): PosteriorDraws {
-  const posterior = new Posterior(data, peak, model);
-  const { coordinates, prior } = posterior;
-  const sample =
-    coordinates.length === 0
-      ? { points: new Float64Array(0), weights: Float64Array.of(1) }
-      : sampleTarget(posterior, adapt(posterior, posterior.start), count, hasSharpEnds);
-  const overdispersed = coordinates.includes("overdispersion");
-  return { draws: posterior.drawsOf(sample), prior, overdispersed };
-}
-
-export interface PosteriorDraws {
-  draws: Draws;
-  prior: Prior;
-  /** Whether the overdispersion was estimated. */
-  overdispersed: boolean;
+export function samplePosterior(problem: Problem, prior: Prior): Draws {
+  const posterior = new Posterior(problem, prior);
+  const isFixed = posterior.coordinates.length === 0;
+  return posterior.drawsOf(
+    isFixed ? SINGLE_POINT : sampleTarget(posterior, adapt(posterior, posterior.start), SAMPLE_SIZE, hasSharpEnds),
+  );
 }

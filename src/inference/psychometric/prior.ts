@@ -1,5 +1,5 @@
 import { BLANK_LEVEL, type Observations } from "./counts.ts";
-import type { Model } from "./model.ts";
+import type { Curve, Model } from "./model.ts";
 
 /** The default priors of Schütt et al. (2016), on the standard axis. A width runs from 5% to 95% of the curve. */
 export interface Prior {
@@ -8,9 +8,11 @@ export interface Prior {
   /** The scales whose widths are the smallest gap between levels, and the range of the levels. */
   finest: number;
   broadest: number;
+  /** Floor and gap lie below this. */
+  highestRate: number;
+  widened?: "broader" | "steeper";
 }
 
-/** Floor and gap lie below this. */
 export const HIGHEST_PRIOR_RATE = 0.5;
 
 export function priorOf({ pooled, origin, unit, ...shown }: Observations, model: Model): Prior {
@@ -26,7 +28,16 @@ export function priorOf({ pooled, origin, unit, ...shown }: Observations, model:
       finest = Math.min(finest, pooled.x[i] - pooled.x[i - 1]);
     }
   }
-  return { lowest, highest, finest: finest / widthPerScale, broadest: (highest - lowest) / widthPerScale };
+  const broadest = (highest - lowest) / widthPerScale;
+  return { lowest, highest, finest: finest / widthPerScale, broadest, highestRate: HIGHEST_PRIOR_RATE };
+}
+
+/** The prior, widened if the likelihood peaks where it has little or no mass and so would mislead. */
+export function priorReaching(prior: Prior, { location, scale }: Curve): Prior {
+  if (scale < 1.25 * prior.finest) return { ...prior, finest: scale / 4, widened: "steeper" };
+  if (scale <= 2 * prior.broadest) return prior;
+  const [lowest, highest] = [Math.min(prior.lowest, location - scale), Math.max(prior.highest, location + scale)];
+  return { ...prior, lowest, highest, broadest: 2 * scale, widened: "broader" };
 }
 
 /** Flat over the levels, and falling to 0 at half their range outside them. Densities are up to a constant. */

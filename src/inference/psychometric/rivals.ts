@@ -16,11 +16,13 @@ export function flatLogLikelihood({ yes, total }: Counts): number {
   return scoreCount(said, trials, said / trials);
 }
 
-/** The best that a step can do: its asymptotes on either side of one level, which is fitted as closely as they allow. */
-export function bestStep({ x, yes, total }: Counts, model: Model, falling: boolean): Curve & { logLikelihood: number } {
+export type Step = Curve & { logLikelihood: number };
+
+/** The best step at each level: its asymptotes on either side, and the level fitted as closely as they allow. */
+export function stepsOf({ x, yes, total }: Counts, model: Model, falling: boolean): Step[] {
   const rate = (count: number, trials: number): number => clamp(count / trials || 0, 0, model.highestRate);
   let [lowYes, lowTotal, highYes, highTotal] = [0, 0, sum(yes), sum(total)];
-  let best = { location: 0, scale: 1, floor: 0, gap: 0, falling, logLikelihood: Number.NEGATIVE_INFINITY };
+  const steps: Step[] = [];
   for (let passed = 0; passed < x.length; passed++) {
     const i = falling ? x.length - 1 - passed : passed;
     highYes -= yes[i];
@@ -32,12 +34,15 @@ export function bestStep({ x, yes, total }: Counts, model: Model, falling: boole
       scoreCount(lowYes, lowTotal, floor) +
       scoreCount(yes[i], total[i], clamp(yes[i] / total[i], floor, 1 - gap)) +
       scoreCount(highYes, highTotal, 1 - gap);
-    if (logLikelihood > best.logLikelihood) {
-      const scale = Math.min(x[i] - (x[i - 1] ?? -1e9), (x[i + 1] ?? 1e9) - x[i], 1) / 2;
-      best = { location: x[i], scale, floor, gap, falling, logLikelihood };
-    }
+    // The scale is only a start for climbs: steep, but still felt at the neighbouring levels.
+    const spacing = Math.min(i > 0 ? x[i] - x[i - 1] : 1, i + 1 < x.length ? x[i + 1] - x[i] : 1, 1);
+    steps.push({ location: x[i], scale: Math.max(spacing / 2, 1e-12), floor, gap, falling, logLikelihood });
     lowYes += yes[i];
     lowTotal += total[i];
   }
-  return best;
+  return steps;
+}
+
+export function bestStep(counts: Counts, model: Model, falling: boolean): Step {
+  return stepsOf(counts, model, falling).reduce((a, b) => (b.logLikelihood > a.logLikelihood ? b : a));
 }

@@ -1,12 +1,11 @@
 import { max, sum } from "d3-array";
 import { clamp } from "../../numeric/elementary.ts";
-import type { Observations } from "./counts.ts";
 import { adapt, type ImportanceSample, nextProposal, sampleTarget } from "./importance.ts";
-import type { Peak } from "./maximum.ts";
+import type { Problem } from "./limits.ts";
 import { blankDraws, DRAW_COLUMNS, type Draws, type Model } from "./model.ts";
 import { Climber, gapEquation } from "./newton.ts";
-import { Posterior, type PosteriorDraws } from "./posterior.ts";
-import { HIGHEST_PRIOR_RATE, rateDensity } from "./prior.ts";
+import { Posterior, SINGLE_POINT } from "./posterior.ts";
+import { HIGHEST_PRIOR_RATE, type Prior, rateDensity } from "./prior.ts";
 import type { Proposal } from "./proposal.ts";
 
 /*
@@ -32,9 +31,7 @@ function nodeAt(root: number, posteriors: readonly Posterior[], proposals: reado
   const samples = posteriors.map((posterior, c): ImportanceSample => {
     posterior.curve.gap = root * root;
     if (posterior.coordinates.length === 0) {
-      const points = new Float64Array(0);
-      const logEvidence = posterior.logDensity(points, 0);
-      return { points, weights: Float64Array.of(1), logEvidence, effectiveSize: POINTS_PER_NODE };
+      return { ...SINGLE_POINT, logEvidence: posterior.logDensity(SINGLE_POINT.points, 0), effectiveSize: 1 };
     }
     return sampleTarget(posterior, proposals[c] ?? adapt(posterior, posterior.start), POINTS_PER_NODE);
   });
@@ -107,26 +104,21 @@ function joinDraws(parts: readonly Draws[]): Draws {
 
 /** The joint posterior of functions that share a lapse rate. Each one's draws come in order of that rate. */
 export function sampleSharedPosterior(
-  sets: readonly Observations[],
-  peaks: readonly Peak[],
+  problems: readonly Problem[],
+  priors: readonly Prior[],
   model: Model,
-): { posteriors: PosteriorDraws[]; gap: { values: Float64Array; weights: Float64Array } } {
-  const held = { ...model, gap: peaks[0].curve.gap };
-  const targets = sets.map((data, c) => new Posterior(data, peaks[c], held));
+): { draws: Draws[]; gap: { values: Float64Array; weights: Float64Array } } {
+  const targets = problems.map((problem, c) => new Posterior(problem, priors[c]));
   const { nodes, spacing } = placeNodes(targets, model);
   const peak = max(nodes, ({ logDensity }) => logDensity) as number;
   const masses = nodes.map(({ root, logDensity }) => root * Math.exp(logDensity - peak));
   const shares = masses.map((mass) => mass / sum(masses));
-  const posteriors = targets.map((target, c) => {
+  const draws = targets.map((target, c) => {
     const parts = nodes.map(({ root, samples }, k) => {
       target.curve.gap = root * root;
       return target.drawsOf({ ...samples[c], weights: samples[c].weights.map((weight) => weight * shares[k]) });
     });
-    return {
-      draws: joinDraws(parts),
-      prior: target.prior,
-      overdispersed: target.coordinates.includes("overdispersion"),
-    };
+    return joinDraws(parts);
   });
-  return { posteriors, gap: refine(nodes, spacing) };
+  return { draws, gap: refine(nodes, spacing) };
 }

@@ -4,21 +4,15 @@ import { type Estimate, estimateOf, type Warning } from "../../support/result.ts
 import { levelAt, type Observations } from "./counts.ts";
 import { cellsOf, goodnessOfFit } from "./goodness.ts";
 import { bootstrapEstimate, posteriorEstimate, weightedQuantiles } from "./intervals.ts";
-import { type Limits, withLimits } from "./limits.ts";
-import type { Peak } from "./maximum.ts";
+import { type Limits, type Problem, withLimits } from "./limits.ts";
 import { misfitWarnings } from "./misfit.ts";
 import { type Curve, type Draws, hasFreeFloor, type Model } from "./model.ts";
 import type { PsychometricSummary } from "./result.ts";
 
 /** All that is known about one function once it is fitted. */
-export interface Fitted {
-  data: Observations;
-  /** With the gap fixed, if it is shared. */
-  model: Model;
-  peak: Peak;
+export interface Fitted extends Problem {
   draws: Draws;
   resampled: boolean;
-  overdispersed: boolean;
   /** The estimate of a shared gap. */
   sharedGap?: Estimate;
   limits: Limits;
@@ -27,7 +21,6 @@ export interface Fitted {
 /** A number that describes a curve. */
 export type Measure = (curve: Curve) => number;
 
-const ALL_PARTS = ["estimate", "lower", "upper"] as const;
 /** An asymptote further than this from 0 or 1 is more than occasional inattention. */
 const HIGH_GAP = 0.1;
 
@@ -57,6 +50,7 @@ export function measureDraws({ draws, peak }: Pick<Fitted, "draws" | "peak">, me
   return values;
 }
 
+const isFlat = ({ limits }: Fitted): boolean => limits.warnings.some(({ code }) => code === "not-identified");
 const exactly = (value: number): Estimate => estimateOf(value, value, value);
 
 function estimateMeasure(fitted: Fitted, measure: Measure): Estimate {
@@ -74,17 +68,26 @@ function scaled({ estimate, lower, upper }: Estimate, factor: number): Estimate 
   return estimateOf(centre, from, to);
 }
 
+/** An estimate of a level on the curve, held to what the data say about where the curve lies. */
+function placed({ data, model, limits }: Fitted, { estimate, lower, upper }: Estimate): Estimate {
+  const steps = (limits.steps ?? []).map((x) => levelAt(data, model, x));
+  const ends = {
+    lower: lower === null ? null : Math.min(lower, ...steps),
+    upper: upper === null ? null : Math.max(upper, ...steps),
+  };
+  return withLimits({ estimate, ...ends }, limits.location);
+}
+
 /** The level at which the probability of "yes" is `performance`. It is infinite for curves that never get there. */
 export function thresholdOf(fitted: Fitted, performance: number): Estimate {
-  const { data, model, limits } = fitted;
+  const { data, model } = fitted;
   const threshold = estimateMeasure(fitted, ({ location, scale, floor, gap, falling }) => {
     const height = (performance - floor) / (1 - floor - gap);
     const share = falling ? 1 - height : height;
     if (!(share > 0 && share < 1)) return share > 0 ? Number.POSITIVE_INFINITY : Number.NEGATIVE_INFINITY;
     return levelAt(data, model, location + scale * model.sigmoid.quantile(share));
   });
-  const heldByPrior = limits.scale.includes("estimate") && limits.warnings.some(({ code }) => code === "prior-edge");
-  return withLimits(threshold, heldByPrior ? ALL_PARTS : limits.location);
+  return placed(fitted, threshold);
 }
 
 function spreads(fitted: Fitted): Pick<PsychometricSummary, "sigma" | "jnd" | "width" | "alpha" | "beta"> {
@@ -105,15 +108,18 @@ function spreads(fitted: Fitted): Pick<PsychometricSummary, "sigma" | "jnd" | "w
     sigma,
     jnd: spreadAt(0.75),
     width: scaled(spreadAt(0.95), 2),
-    alpha: withLimits(alpha, limits.location),
+    alpha: placed(fitted, alpha),
     beta: givenBeta === undefined ? withLimits(beta, inverted) : exactly(givenBeta),
   };
 }
 
 function rates(fitted: Fitted): Pick<PsychometricSummary, "lapse" | "guess" | "overdispersion"> {
-  const { model, draws, sharedGap, overdispersed } = fitted;
-  const gap = sharedGap ?? (model.gap === undefined ? estimateMeasure(fitted, (c) => c.gap) : exactly(model.gap));
-  const floor = hasFreeFloor(model) ? estimateMeasure(fitted, (c) => c.floor) : exactly(model.floor ?? 0);
+  const { model, draws, sharedGap } = fitted;
+  const overdispersed = model.overdispersion === undefined && draws.overdispersion[0] > 0;
+  const rate = (measure: Measure): Estimate =>
+    isFlat(fitted) ? estimateOf(Number.NaN) : estimateMeasure(fitted, measure);
+  const gap = sharedGap ?? (model.gap === undefined ? rate((curve) => curve.gap) : exactly(model.gap));
+  const floor = hasFreeFloor(model) ? rate((curve) => curve.floor) : exactly(model.floor ?? 0);
   const given = model.options.overdispersion === undefined ? null : exactly(model.options.overdispersion);
   return {
     lapse: scaled(gap, model.equal ? 2 : 1),
@@ -138,12 +144,9 @@ function centralCurve(
   };
 }
 
-function curveWarnings(
-  { model, limits }: Fitted,
-  curve: Curve,
-  thresholds: PsychometricSummary["thresholds"],
-): Warning[] {
-  if (limits.warnings.some(({ code }) => code === "not-identified")) return [];
+function curveWarnings(fitted: Fitted, curve: Curve, thresholds: PsychometricSummary["thresholds"]): Warning[] {
+  if (isFlat(fitted)) return [];
+  const { model, limits } = fitted;
   const warnings: Warning[] = [];
   if (curve.falling && !model.options.direction) {
     const message = 'The share of "yes" falls as the level rises, so a falling curve was fitted. Sigma is unaffected.';
@@ -166,7 +169,7 @@ export function summarise(fitted: Fitted): { summary: PsychometricSummary; curve
   const { data, model, peak, limits } = fitted;
   const { pse: given, thresholds: performances = model.chance === undefined ? [] : [0.75] } = model.options;
   const pse = given === undefined ? estimateMeasure(fitted, pseMeasure(fitted)) : exactly(given);
-  const estimates = { pse: withLimits(pse, limits.location), ...spreads(fitted), ...rates(fitted) };
+  const estimates = { pse: placed(fitted, pse), ...spreads(fitted), ...rates(fitted) };
   const curve = centralCurve(fitted, estimates);
   const cells = cellsOf(data.pooled, model, peak.curve);
   const goodness = goodnessOfFit(cells, model, peak.curve);
@@ -178,11 +181,7 @@ export function summarise(fitted: Fitted): { summary: PsychometricSummary; curve
     trials: data.trials,
     logLikelihood: (curve === peak.curve ? cells : cellsOf(data.pooled, model, curve)).logLikelihood,
     goodnessOfFit: goodness,
-    warnings: [
-      ...misfitWarnings(data, peak, model, goodness),
-      ...limits.warnings,
-      ...curveWarnings(fitted, curve, thresholds),
-    ],
+    warnings: [...misfitWarnings(fitted, goodness), ...limits.warnings, ...curveWarnings(fitted, curve, thresholds)],
   };
   return { summary, curve };
 }
