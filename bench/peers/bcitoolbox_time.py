@@ -9,7 +9,6 @@ import json
 import os
 import sys
 import time
-import types
 import warnings
 
 import numpy as np
@@ -20,8 +19,6 @@ REPEATS = 5
 
 os.environ["MPLBACKEND"] = "Agg"
 warnings.simplefilter("ignore")
-# The package imports an optimiser that its objective functions do not use.
-sys.modules.setdefault("pyvbmc", types.SimpleNamespace(VBMC=None))
 from bcitoolbox.BCIboxGUI import simulateLC_GUI, simulateVV_GUI  # noqa: E402
 
 job = json.load(sys.stdin)

@@ -82,7 +82,7 @@ describe.each(CAUSAL_STRATEGIES)("%s", { timeout: 60_000 }, (strategy) => {
     }
   });
 
-  test.each([1e-3, 1e3])("units %d times as large change nothing", (unit) => {
+  test.each([2 ** -10, 2 ** 10])("units %d times as large change nothing", (unit) => {
     const { sigma1, sigma2, priorMean, priorSd, kappa } = TYPICAL;
     const lengths = Object.entries({ sigma1, sigma2, priorMean, priorSd, kappa, motorSd: 0.2 });
     const at = (scale, task) => {

@@ -1,6 +1,7 @@
 /**
  * Adds motor noise to a density. The density is replaced by polynomials on pieces that halve until they fit, and only
- * near the responses asked about. Pieces lie on one dyadic grid, so different stimuli ask for the same positions.
+ * near the responses asked about. Pieces lie on one dyadic grid, so different stimuli ask for the same positions,
+ * and a small change of a parameter moves none of them.
  */
 import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
 
@@ -40,12 +41,10 @@ const TO_POWERS = ((): Float64Array[] => {
   );
 })();
 
-/** The unit of the grid, in SDs of the narrower bump. */
-const UNIT = 4;
 /** The widest piece on a bump, in its SDs. */
 const WIDEST = 6;
-/** The narrowest piece, in units. */
-const FINEST = 2 ** -14;
+/** The narrowest piece, in SDs of the narrower bump. */
+const FINEST = 1e-4;
 
 /** Writes a density at `middle + half * PIECE_NODES[i]` into `values`. */
 export type Sampler = (middle: number, half: number, values: number[]) => void;
@@ -114,9 +113,9 @@ export function blurred(
 ): (response: number) => number {
   const first = Math.min(bumps[0].centre - reach * bumps[0].sd, bumps[1].centre - reach * bumps[1].sd);
   const last = Math.max(bumps[0].centre + reach * bumps[0].sd, bumps[1].centre + reach * bumps[1].sd);
-  const unit = UNIT * Math.min(bumps[0].sd, bumps[1].sd);
-  const span = 2 ** Math.ceil(Math.log2((last - first) / unit));
-  const sd = Math.max(motorSd, 1e-12 * unit);
+  const narrowest = Math.min(bumps[0].sd, bumps[1].sd);
+  const span = 2 ** Math.ceil(Math.log2(last - first));
+  const sd = Math.max(motorSd, 1e-12 * narrowest);
   let root: Piece | undefined;
 
   const fit = (middle: number, half: number): number[] | undefined => {
@@ -134,32 +133,31 @@ export function blurred(
     }
     // Noise spreads the error of a piece that is narrower than itself.
     const allowed = tolerance * (least + 0.01 * most + floor) * Math.max(1, sd / (2 * half));
-    return error > allowed && half > FINEST * unit ? undefined : values;
+    return error > allowed && 2 * half > FINEST * narrowest ? undefined : values;
   };
   const create = (middle: number, half: number): Piece => ({
     lower: undefined,
     upper: undefined,
-    values: fit(middle * unit, half * unit),
+    values: fit(middle, half),
     powers: undefined,
   });
 
-  /** `middle` and `half` are in units, so they are exact. */
   const integrate = (piece: Piece, middle: number, half: number, response: number): number => {
-    if (piece.values) return blurPiece(piece, piece.values, (response / unit - middle) / half, sd / (half * unit));
+    if (piece.values) return blurPiece(piece, piece.values, (response - middle) / half, sd / half);
     const quarter = half / 2;
     let total = 0;
-    if (Math.max(response - reach * sd, first) < middle * unit) {
+    if (Math.max(response - reach * sd, first) < middle) {
       piece.lower ??= create(middle - quarter, quarter);
       total += integrate(piece.lower, middle - quarter, quarter, response);
     }
-    if (Math.min(response + reach * sd, last) >= middle * unit) {
+    if (Math.min(response + reach * sd, last) >= middle) {
       piece.upper ??= create(middle + quarter, quarter);
       total += integrate(piece.upper, middle + quarter, quarter, response);
     }
     return total;
   };
 
-  const middle = span * (Math.floor(first / unit / span) + 1);
+  const middle = span * (Math.floor(first / span) + 1);
   return (response) => {
     if (response + reach * sd < first || response - reach * sd > last) return 0;
     root ??= create(middle, span);

@@ -257,7 +257,8 @@ export class Boundary {
           // Opening may tighten the box. It is tested again, or the first stimulus would differ from later ones.
           panel.parts = panel.open(integrand);
           waiting++;
-        } else if (panel.parts === WHOLE) sum += density ? panel.density(meanX, meanY) : panel.probability(meanX, meanY);
+        } else if (panel.parts === WHOLE)
+          sum += density ? panel.density(meanX, meanY) : panel.probability(meanX, meanY);
         else {
           PENDING[waiting++] = panel.parts[0];
           PENDING[waiting++] = panel.parts[1];

@@ -130,8 +130,8 @@ export class Hyperbola extends Cursor implements Curve {
   }
 }
 
-/** Newton's method stops at a step this small, in SDs; the error left is about its square. */
-const LAST_STEP = 1e-4;
+/** Newton's method stops at a step this small, in SDs; the error left is about its square. The median bends more. */
+const LAST_STEP = { mean: 1e-4, median: 1e-6 };
 const MOST_STEPS = 100;
 /** One over the square of the distance, in SDs, over which a level curve's parameter eases from its length into y. */
 const EASING = 1 / 64;
@@ -162,7 +162,7 @@ export class LevelCurve extends Cursor implements Curve {
     this.perB = 1 / B;
     this.perSeparateSd = 1 / Math.sqrt(v);
     this.perCommonSd = 1 / Math.sqrt(v * rest);
-    this.lastStep = LAST_STEP * Math.min(sdG, Math.sqrt(A));
+    this.lastStep = (this.median ? LAST_STEP.median : LAST_STEP.mean) * Math.min(sdG, Math.sqrt(A));
     // The curve is steepest where it passes through no conflict, so its parameter is finest there.
     const pull = k * fastLogistic(belief.logOdds(level, level));
     const slope = ((pull / Math.max(1 - pull, rest)) * sdY) / sdG;

@@ -40,7 +40,9 @@ export class Pointing {
     const tolerance = belief.strategy === "selection" ? 3e-4 : 2e-3;
     this.least = NEGLIGIBLE * lapseDensity > RESOLUTION * peak ? 0 : RESOLUTION * peak;
     this.blurring = { motorSd, tolerance, floor: Math.max(lapseDensity, this.least), reach };
-    this.integrand = { density: true, reach, longest: 9, roughest: 2e-2, slip: 3e-4 };
+    // A steep curve's nodes slide far when a parameter changes, so their error would ripple in a fitter's differences.
+    const steep = belief.k * belief.sdY > 20 * belief.rest * belief.sdG;
+    this.integrand = { density: true, reach, longest: steep ? 6 : 9, roughest: steep ? 1e-3 : 2e-2, slip: 3e-4 };
     this.budget = budgetFor(belief, this.blurring);
   }
 

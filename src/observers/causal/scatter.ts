@@ -3,16 +3,12 @@
  * motor noise is wide enough to blur the lattice. Each node's estimate is spread over four bins by a cubic B-spline,
  * so that a response costs a few bins, however many nodes there are.
  */
+import { clamp } from "../../numeric/elementary.ts";
 import { fastNormalPdf } from "../../numeric/normal.ts";
 import type { Belief, Steepness } from "./belief.ts";
 import type { Blurring } from "./blur.ts";
 import { fastLogistic } from "./tables.ts";
 
-/** The width of a bin, in SDs of motor noise. */
-const BIN = 0.25;
-/** The spline has already added a variance of 1/3 and a fourth cumulant of -1/30, in bins. */
-const KERNEL_SD = Math.sqrt(1 / (BIN * BIN) - 1 / 3);
-const KURTOSIS = 1 / (30 * 24 * KERNEL_SD ** 4);
 /** The longest steps: in SDs of a measurement, in SDs of motor noise, and in log odds. */
 const STEP = { measurement: 1.2, motor: 1.35, odds: 1.8 };
 export const MOST_NODES = 10_000;
@@ -37,14 +33,15 @@ export function scatterSteps({ strategy, k, rest, sdG, sdY }: Belief, odds: Stee
   };
 }
 
+/** The spline's error averages out over estimates that span a bin. Narrower ones get finer bins. */
+function binWidth({ sdG, sdF }: Belief, motorSd: number): number {
+  return clamp(2 * Math.min(sdG, sdF), motorSd / 8, motorSd / 4);
+}
+
 /** The work for a stimulus with this mean conflict, in nodes. */
-export function scatterCost(
-  { k, sdG, sdY }: Belief,
-  steps: Steps,
-  conflict: number,
-  { motorSd, reach }: Blurring,
-): number {
-  const bins = (k * Math.abs(conflict) + 2 * reach * (sdG + k * sdY)) / (BIN * motorSd);
+export function scatterCost(belief: Belief, steps: Steps, conflict: number, { motorSd, reach }: Blurring): number {
+  const { k, sdG, sdY } = belief;
+  const bins = (k * Math.abs(conflict) + 2 * reach * (sdG + k * sdY)) / binWidth(belief, motorSd);
   return (Math.PI * reach * reach) / (steps.x * steps.y) + bins / 4;
 }
 
@@ -74,9 +71,11 @@ function binEstimates(
 ): { origin: number; bins: number[] } {
   const { A, B, c, k, sdG, sdY, sdF } = belief;
   const shift = k * (meanY - meanG);
-  const below = Math.ceil(Math.max(reach * sdG, reach * sdF - shift) / width) + 2;
+  // Bins ride on the typical estimate. Were it to slide over them, their error would ripple in a fitter's differences.
+  const typical = (shift * fastLogistic(belief.logOdds(meanG, meanY))) / width;
+  const below = Math.ceil(Math.max(reach * sdG, reach * sdF - shift) / width + typical) + 2 - typical;
   const above = Math.ceil(Math.max(reach * sdG, reach * sdF + shift) / width) + 3;
-  const bins = new Array<number>((below + above) | 0).fill(-0);
+  const bins = new Array<number>(Math.ceil(below + above) | 0).fill(-0);
   const averaging = belief.strategy === "averaging";
   const stepG = steps.x * sdG;
   const binsPerStep = stepG / width;
@@ -111,16 +110,20 @@ export function scattered(
   steps: Steps,
   { motorSd, reach }: Blurring,
 ): (response: number) => number {
-  const width = BIN * motorSd;
+  const width = binWidth(belief, motorSd);
+  // The spline has already added a variance of 1/3 and a fourth cumulant of -1/30, in bins.
+  const sd = Math.sqrt((motorSd / width) ** 2 - 1 / 3);
+  const kurtosis = 1 / (30 * 24 * sd ** 4);
   const { origin, bins } = binEstimates(belief, g, y, steps, reach, width);
   return (response) => {
     const place = (response - origin) / width;
-    const last = Math.min(place + reach * KERNEL_SD, bins.length - 1);
+    const last = Math.min(place + reach * sd, bins.length - 1);
+    const perSd = 1 / sd;
     let total = 0;
-    for (let bin = Math.max(Math.ceil(place - reach * KERNEL_SD), 0); bin <= last; bin++) {
-      const z = (bin - place) * (1 / KERNEL_SD);
-      total += bins[bin] * fastNormalPdf(z) * (1 + KURTOSIS * (3 + z * z * (z * z - 6)));
+    for (let bin = Math.max(Math.ceil(place - reach * sd), 0); bin <= last; bin++) {
+      const z = (bin - place) * perSd;
+      total += bins[bin] * fastNormalPdf(z) * (1 + kurtosis * (3 + z * z * (z * z - 6)));
     }
-    return total / (KERNEL_SD * width);
+    return total / (sd * width);
   };
 }
