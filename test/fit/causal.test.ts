@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { causalObserver, fitAnalysis, normalCdf, runAnalysis } from "../../src/index.ts";
+import { causalObserver, createRandom, fitAnalysis, normalCdf, runAnalysis } from "../../src/index.ts";
 import { BUTTONS, csvOf, fit, hostOf, PLACES, simulatedRows, TRUTH, UNITY } from "./support.ts";
 
 const JOINT = {
@@ -34,10 +34,10 @@ test("intervals cover the generating parameters about 95% of the time", async ()
 });
 
 test("pointing is recovered with flags alone, and in any unit", async () => {
-  const rows = simulatedRows({ task: "continuous" });
-  const options = { ...BUTTONS, task: "continuous", models: ["averaging"], intervals: "none" };
+  const rows = simulatedRows({ task: "continuous", strategy: "fixed" });
+  const options = { ...BUTTONS, task: "continuous", models: ["fixed"], intervals: "none" };
   const [degrees] = (await fit(csvOf(rows), options)).fits;
-  expect(degrees.parameters.sigma1.estimate / TRUTH.sigma1).toBeCloseTo(1, 0);
+  expect(Math.abs(degrees.parameters.sigma1.estimate / TRUTH.sigma1 - 1)).toBeLessThan(0.15);
   const small = rows.map((row) => row.map((cell, k) => (k < 2 ? cell : cell / 1000)));
   const [thousandths] = (await fit(csvOf(small), options)).fits;
   expect(thousandths.logLikelihood - rows.length * Math.log(1000)).toBeCloseTo(degrees.logLikelihood, 2);
@@ -49,16 +49,14 @@ test("with one cue shown, left/right is a cumulative Gaussian of that cue's own 
   const [found] = (await fit(csv, { ...BUTTONS, task: "leftRight", models: ["averaging"], fix })).fits;
   const expected = [3 / 6, -1 / 6, -2 / 2].reduce((sum, z) => sum + Math.log(0.01 + 0.98 * normalCdf(z)), 0);
   expect(found.logLikelihood).toBeCloseTo(expected, 6);
-  expect(found.dropped.sort()).toEqual(
-    ["motorSd", "pCommon", "priorSd"].filter((name) => name in causalObserver("averaging").parameters),
-  );
+  expect(found.dropped.sort()).toEqual(["motorSd", "pCommon", "priorSd"]);
 });
 
 test("a tied parameter follows the other's split", async () => {
   const csv = csvOf([...simulatedRows(), ...simulatedRows({ subject: "B" })]);
   const options = {
     ...UNITY,
-    subject: undefined,
+    subject: "task",
     models: ["fixed"],
     split: ["sigma1=subject"],
     tie: ["sigma2=sigma1"],
@@ -111,4 +109,41 @@ test("the figures' curves are the data's means, and the model's lie close to the
     expect(result.subjects[0].curves[0][0][bin]).toBeCloseTo(share, 3);
     expect(result.fits[0].curves[0][0][bin]).toBeCloseTo(share, 1);
   }
+});
+
+test("thousands of distinct stimuli, searched on a sample, reach the peak that all trials give", async () => {
+  const random = createRandom(1);
+  const predict = causalObserver("fixed").predict(TRUTH);
+  const rows = Array.from({ length: 3000 }, () => {
+    const [s1, s2] = [12 * random.normal(), 12 * random.normal()];
+    return ["A", "leftRight", s1, s2, predict({ s1, s2, task: "leftRight", report: "1" }).sample(random)];
+  });
+  const options = { ...BUTTONS, task: "leftRight", models: ["fixed"], intervals: "none" };
+  const [sampled, whole] = await Promise.all([undefined, 2].map((starts) => fit(csvOf(rows), { ...options, starts })));
+  expect(sampled.fits[0].logLikelihood).toBeCloseTo(whole.fits[0].logLikelihood, 3);
+});
+
+test("a model never fits worse than the limits that it contains", async () => {
+  const csv = csvOf(["fusion", "segregation"].flatMap((strategy) => simulatedRows({ strategy, subject: strategy, task: "buttons" })));
+  const { fits } = await fit(csv, { ...BUTTONS, models: ["selection", "fusion", "segregation"], intervals: "none" });
+  for (const [whole, ...limits] of [fits.slice(0, 3), fits.slice(3)]) {
+    for (const limit of limits) expect(whole.logLikelihood).toBeGreaterThan(limit.logLikelihood - 0.01);
+  }
+});
+
+test("columns that do not mean what the flags say draw a warning", async () => {
+  const codes = async (rows, options) =>
+    (await fit(csvOf(rows), { ...options, models: ["fusion"], intervals: "none" })).warnings.map(({ code }) => code);
+  const [unity, sides] = ["unity", "leftRight"].map((task) => simulatedRows({ task }));
+  const leftRight = { ...BUTTONS, task: "leftRight" };
+  expect(await codes(sides, leftRight)).not.toContain("responses-reversed");
+  expect(await codes(unity, { ...UNITY, yes: "0" })).toContain("responses-reversed");
+  expect(await codes([...unity, ...sides], UNITY)).toContain("tasks-pooled");
+  expect(await codes(sides.map((row) => row.with(2, row[2] + 50)), leftRight)).toContain("one-sided-stimuli");
+});
+
+test("a column named subject is used without being asked for", async () => {
+  const csv = csvOf(["A", "B"].flatMap((subject) => simulatedRows({ subject, repeats: 1 })));
+  const { fits } = await fit(csv, { ...UNITY, subject: undefined, models: ["fusion"] });
+  expect(fits.map(({ subject }) => subject)).toEqual(["A", "B"]);
 });

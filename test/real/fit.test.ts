@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { fitAnalysis, runAnalysis } from "../../src/index.ts";
-import { nodeHost } from "../../src/node/host.ts";
+// The build is used because the test runner's module wrappers slow the integrals down.
+import { fitAnalysis, runAnalysis } from "../../dist/index.js";
+import { nodeHost } from "../../dist/node.js";
 import { hasRealData, reference, sharedPath } from "../support/shared.ts";
 
 // CUEKIT_ALL_FITS=1 runs all 215 reference fits in place of this sample.
+const ALL = Boolean(process.env.CUEKIT_ALL_FITS);
 const SAMPLE = /acerbi.* S04 |acerbi.* S01 joint|Discrete|Continuous.* (averaging|fusion)|liu.* S01 .*fixed/;
 
 const STUDIES = {
@@ -15,7 +17,7 @@ const STUDIES = {
 
 const cases = (hasRealData ? reference("causal-fits").fits : [])
   .map((fit) => [[fit.data, fit.subject, fit.tasks, fit.strategy].filter(Boolean).join(" "), fit])
-  .filter(([name]) => process.env.CUEKIT_ALL_FITS || SAMPLE.test(name));
+  .filter(([name]) => ALL || SAMPLE.test(name));
 
 async function fitLike({ data, subject, tasks = "joint", strategy }, extra = {}) {
   const where = [...(subject ? [`subject=${subject}`] : []), ...(tasks === "joint" ? [] : [`task=${tasks}`])];
@@ -25,8 +27,10 @@ async function fitLike({ data, subject, tasks = "joint", strategy }, extra = {})
 }
 
 describe.skipIf(!hasRealData)("the reference fits", () => {
-  test.for(cases)("%s is reached with default settings", { timeout: 900_000 }, async ([, expected]) => {
+  test.for(cases)("%s is reached with default settings", { timeout: 900_000 }, async ([name, expected]) => {
     const fit = await fitLike(expected);
+    const lead = (fit.logLikelihood - expected.logLik).toFixed(4);
+    if (ALL) console.log(`${name}: ${lead} against the reference; ${fit.startsAgreeing} of ${fit.starts} starts agree`);
     // With a prior centred on 0, its width changes the sign of neither estimate, though the reference counts it.
     const idle = expected.data.startsWith("acerbi") && expected.strategy === "fixed" ? "priorSd" : "";
     const counted = Object.keys(expected.params).filter((name) => name !== idle);

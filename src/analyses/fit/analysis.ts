@@ -6,6 +6,7 @@ import type { Warning } from "../../support/result.ts";
 import { type Attachment, defineAnalysis } from "../analysis.ts";
 import { compareModels } from "./comparison.ts";
 import { curvesOf } from "./curves.ts";
+import { doubtsAbout } from "./doubts.ts";
 import { type Experiment, loadExperiment } from "./experiment.ts";
 import { options } from "./options.ts";
 import { present } from "./present.ts";
@@ -39,7 +40,7 @@ function settingOf({ study, models, subjects, fields, twoReports, warnings }: Ex
       trials: countTrials(trials),
       curves: curvesOf(views, trials),
     })),
-    warnings,
+    warnings: [...warnings, ...doubtsAbout(study, subjects)],
   };
 }
 

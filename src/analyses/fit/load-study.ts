@@ -87,12 +87,16 @@ function withFlags(study: Study, options: StudyOptions): unknown {
   };
 }
 
+async function namedStudy(name: string | undefined, host: Pick<Host, "readFile">): Promise<Study> {
+  if (name === undefined) return { format: STUDY_FORMAT, version: STUDY_VERSION };
+  if (Object.hasOwn(BUNDLED, name)) return checkStudy(BUNDLED[name]);
+  const file = await host.readFile(name).catch((error: unknown) => {
+    throw /[.\\/]/.test(name) ? error : unknownName("study", name, Object.keys(BUNDLED));
+  });
+  return parseStudy(file);
+}
+
 /** The study that the options describe: a file or a bundled one, if given, with the flags laid over it. */
 export async function loadStudy(options: StudyOptions, host: Pick<Host, "readFile">): Promise<Study> {
-  const { study: name } = options;
-  const study =
-    name === undefined || Object.hasOwn(BUNDLED, name)
-      ? checkStudy(name ? BUNDLED[name] : { format: STUDY_FORMAT, version: STUDY_VERSION })
-      : parseStudy(await host.readFile(name));
-  return checkStudy(withFlags(study, options), "The flags");
+  return checkStudy(withFlags(await namedStudy(options.study, host), options), "The flags");
 }

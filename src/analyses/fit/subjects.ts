@@ -1,11 +1,13 @@
 import { choiceCounts, missedWarnings } from "../../data/choices.ts";
-import { groupRows } from "../../data/labels.ts";
-import { leftOutWarnings, numberColumn, rowsWhere, selectRows, type Table } from "../../data/table.ts";
+import { foldText } from "../../data/numerals.ts";
+import { factorsOf } from "./design.ts";
+import { groupRows, labelColumn } from "../../data/labels.ts";
+import { hasColumn, leftOutWarnings, numberColumn, quoted, rowsWhere, selectRows, type Table } from "../../data/table.ts";
 import type { Stimulus, StimulusFields } from "../../model/observer.ts";
 import { poolTrials, type Trial, type Trials } from "../../model/trials.ts";
 import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
-import type { Study, StudyTask } from "./study.ts";
+import { type Study, type StudyTask, tasksOf } from "./study.ts";
 import { readTaskRows, type TaskRows } from "./task-rows.ts";
 
 export interface Subject {
@@ -19,6 +21,8 @@ export interface Needs {
   /** Whether the response to such a stimulus is yes or no, and not a number. */
   isChoice(stimulus: Stimulus, task: StudyTask): boolean;
 }
+
+const SUBJECT_COLUMNS = ["subject", "participant"];
 
 interface Responses {
   /** Each response of a row, with its number of trials. */
@@ -74,6 +78,15 @@ function inOrder(trials: Trials): Trials {
     });
 }
 
+/** Warns when a column named `task` holds several, and the study tells them apart nowhere. */
+function mixedTasks(table: Table, study: Study): Warning[] {
+  const used = tasksOf(study).flatMap(({ where = {}, stimulus = {} }) => [...Object.keys(where), ...Object.values(stimulus)]);
+  if (!hasColumn(table, "task") || [...used, ...factorsOf(study)].some((name) => foldText(String(name)) === "task")) return [];
+  const { labels } = labelColumn(table, "task");
+  const message = `The column "task" has ${labels.length} values, which were fitted as one task. Pick one, as with --where ${quoted(`task=${labels[0]}`)}, or describe each in a study file`;
+  return labels.length > 1 ? [{ code: "tasks-pooled", message }] : [];
+}
+
 /** Each subject's trials, as the study reads them. Without a subject column, each file is a subject. */
 export function readSubjects(
   whole: Table,
@@ -92,7 +105,7 @@ export function readSubjects(
       for (const row of rows) if (place[row] >= 0) yield* read[k].trialsAt(place[row]);
     }
   }
-  const subjectColumn = study.subject ?? (table.columns.at(-1) as string);
+  const subjectColumn = study.subject ?? SUBJECT_COLUMNS.find((name) => hasColumn(table, name)) ?? (table.columns.at(-1) as string);
   const subjects = groupRows(table, [subjectColumn]).map(({ group, rows }) => ({
     subject: group[subjectColumn],
     trials: inOrder(poolTrials(trialsIn(rows))),
@@ -100,6 +113,7 @@ export function readSubjects(
   const unused = rowsWhere(table.rowCount, (row) => places.every((place) => place[row] < 0));
   const warnings = [
     ...table.warnings,
+    ...(Object.hasOwn(needs.fields, "task") && tasks.some(({ task }) => !task.kind) ? [] : mixedTasks(table, study)),
     ...leftOutWarnings(table, unused, "cue-absent", "that lack a cue which the task asks about"),
     ...read.flatMap((each) => each.warnings),
   ];

@@ -149,7 +149,7 @@ function failed({ subject, model, trials }: FitTask, code: string, reason: strin
 }
 
 async function fitOrThrow(task: FitTask, { random, seed, importModule }: TaskContext): Promise<FitOutput> {
-  const { subject, model, trials } = task;
+  const { subject, model, trials, views } = task;
   const observer = await loadObserver(model, importModule);
   const { likelihood, dropped, search: found } = fitModel(model, observer, trials, { random, starts: task.starts });
   const { search, profiles } = (task.intervals === "profile" ? profiled : unprofiled)(likelihood, found);
@@ -163,7 +163,7 @@ async function fitOrThrow(task: FitTask, { random, seed, importModule }: TaskCon
     atBound: names.filter((_, i) => profiles[i].atBound),
     notIdentified: names.filter((_, i) => !profiles[i].identified),
     dropped,
-    curves: curvesOf(task.views, expectedTrials(trials, likelihood.predictions(values), random)),
+    curves: views.length > 0 ? curvesOf(views, expectedTrials(trials, likelihood.predictions(values), random)) : [],
     warnings: searchWarnings(likelihood, search, profiles),
   };
   const declared = order.map((i) => {
