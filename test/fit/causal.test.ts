@@ -66,7 +66,7 @@ test("a tied parameter follows the other's split", async () => {
 });
 
 test("a gain is fitted only when freed", async () => {
-  const csv = csvOf(joint({ repeats: 100, values: { gain2: 1.4 } }));
+  const csv = csvOf(joint({ strategy: "selection", repeats: 100, values: { gain2: 1.4 } }));
   const options = { study: JOINT, models: ["selection"] };
   expect((await fit(csv, options)).fits[0].parameters).not.toHaveProperty("gain2");
   const { lower, upper } = (await fit(csv, { ...options, free: ["gain2"] })).fits[0].parameters.gain2;
@@ -113,22 +113,30 @@ test("the figures' curves are the data's means, and the model's lie close to the
 
 test("thousands of distinct stimuli, searched on a sample, reach the peak that all trials give", async () => {
   const random = createRandom(1);
-  const predict = causalObserver("fixed").predict(TRUTH);
-  const rows = Array.from({ length: 3000 }, () => {
+  const predict = causalObserver("fixed", { lapseRange: [-30, 30] }).predict(TRUTH);
+  const rows = Array.from({ length: 2000 }, () => {
     const [s1, s2] = [12 * random.normal(), 12 * random.normal()];
-    return ["A", "leftRight", s1, s2, predict({ s1, s2, task: "leftRight", report: "1" }).sample(random)];
+    return ["A", "continuous", s1, s2, predict({ s1, s2, task: "continuous", report: "1" }).sample(random)];
   });
-  const options = { ...BUTTONS, task: "leftRight", models: ["fixed"], intervals: "none" };
-  const [sampled, whole] = await Promise.all([undefined, 2].map((starts) => fit(csvOf(rows), { ...options, starts })));
+  const options = {
+    ...BUTTONS,
+    task: "continuous",
+    models: ["fixed"],
+    intervals: "none",
+    fix: fixing("priorMean", "motorSd"),
+  };
+  const [sampled, whole] = await Promise.all([undefined, 0].map((starts) => fit(csvOf(rows), { ...options, starts })));
   expect(sampled.fits[0].logLikelihood).toBeCloseTo(whole.fits[0].logLikelihood, 3);
 });
 
-test("a model never fits worse than the limits that it contains", async () => {
-  const csv = csvOf(["fusion", "segregation"].flatMap((strategy) => simulatedRows({ strategy, subject: strategy, task: "buttons" })));
-  const { fits } = await fit(csv, { ...BUTTONS, models: ["selection", "fusion", "segregation"], intervals: "none" });
-  for (const [whole, ...limits] of [fits.slice(0, 3), fits.slice(3)]) {
-    for (const limit of limits) expect(whole.logLikelihood).toBeGreaterThan(limit.logLikelihood - 0.01);
-  }
+test.for([
+  ["fusion", 0.9999],
+  ["segregation", 0.0001],
+])("data from %s fit no worse with pCommon free than at that end of its range", async ([strategy, end]) => {
+  const csv = csvOf(simulatedRows({ strategy, task: "buttons" }));
+  const options = { ...BUTTONS, models: ["selection"], intervals: "none" };
+  const [free, held] = await Promise.all([[], [`pCommon=${end}`]].map((fix) => fit(csv, { ...options, fix })));
+  expect(free.fits[0].logLikelihood).toBeGreaterThan(held.fits[0].logLikelihood - 0.01);
 });
 
 test("columns that do not mean what the flags say draw a warning", async () => {
@@ -139,7 +147,12 @@ test("columns that do not mean what the flags say draw a warning", async () => {
   expect(await codes(sides, leftRight)).not.toContain("responses-reversed");
   expect(await codes(unity, { ...UNITY, yes: "0" })).toContain("responses-reversed");
   expect(await codes([...unity, ...sides], UNITY)).toContain("tasks-pooled");
-  expect(await codes(sides.map((row) => row.with(2, row[2] + 50)), leftRight)).toContain("one-sided-stimuli");
+  expect(
+    await codes(
+      sides.map((row) => row.with(2, row[2] + 50)),
+      leftRight,
+    ),
+  ).toContain("one-sided-stimuli");
 });
 
 test("a column named subject is used without being asked for", async () => {

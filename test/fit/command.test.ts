@@ -15,7 +15,18 @@ export default defineObserver({
 });`;
 
 test("one worker and two give the same digits", () => {
-  const args = [...EXAMPLE, ...STUDY, "--where", "task=same", "--models", "fixed,fusion", "--folds", "3", "--seed", "7"];
+  const args = [
+    ...EXAMPLE,
+    ...STUDY,
+    "--where",
+    "task=same",
+    "--models",
+    "fixed,fusion",
+    "--folds",
+    "3",
+    "--seed",
+    "7",
+  ];
   const [one, two] = ["1", "2"].map((workers) => cuekitJson([...args, "--workers", workers]));
   expect(one.fits).toHaveLength(8);
   expect(two).toEqual(one);
@@ -29,7 +40,10 @@ test("the report shows every task, and the posterior's draws are saved", () => {
   for (const text of ["sound: bias", "sound: distribution", "same: same source", "log evidence", "bridge sampling"]) {
     expect(report).toContain(text);
   }
-  const [header, ...rows] = readFileSync(join(out, "posterior-draws.csv"), "utf8").trim().split("\n").map((line) => line.split(","));
+  const [header, ...rows] = readFileSync(join(out, "posterior-draws.csv"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
   const draws = rows.filter((row) => row[1] === "fusion").map((row) => Number(row[header.indexOf("priorSd")]));
   expect(draws).toHaveLength(1000);
   expect(draws.reduce((a, b) => a + b) / 1000 / fits[0].posterior.priorSd.estimate).toBeCloseTo(1, 1);

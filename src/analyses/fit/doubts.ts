@@ -20,7 +20,8 @@ function trend(task: StudyTask, trials: Trials): number {
     responses.map((y, k) => ({ x: driveOf(task, stimulus), y, count: counts[k] })),
   );
   const total = sum(cells, ({ count }) => count);
-  const mean = (of: (x: number, y: number) => number): number => sum(cells, ({ x, y, count }) => count * of(x, y)) / total;
+  const mean = (of: (x: number, y: number) => number): number =>
+    sum(cells, ({ x, y, count }) => count * of(x, y)) / total;
   const [meanX, meanY] = [mean((x) => x), mean((_, y) => y)];
   const variances = mean((x) => (x - meanX) ** 2) * mean((_, y) => (y - meanY) ** 2);
   return variances > 1e-24 ? mean((x, y) => (x - meanX) * (y - meanY)) * Math.sqrt(total / variances) : 0;
@@ -31,11 +32,14 @@ function taskDoubts(task: StudyTask, bySubject: [subject: string, trials: Trials
   const reversed = bySubject.filter(([, trials]) => trend(task, trials) < CLEARLY_NEGATIVE).map(([subject]) => subject);
   if (reversed.length > 0) {
     const who = reversed[0] + (reversed.length > 1 ? ` and ${reversed.length - 1} more` : "");
-    const what = task.kind === "unity" ? '"same" grows more common with the conflict' : "responses fall as the cue rises";
+    const what =
+      task.kind === "unity" ? '"same" grows more common with the conflict' : "responses fall as the cue rises";
     const message = `${who}, task "${task.name}": ${what}, which no model here can fit. Check --yes and the columns' signs`;
     warnings.push({ code: "responses-reversed", message });
   }
-  const signs = new Set(bySubject.flatMap(([, trials]) => trials.map(({ stimulus }) => Math.sign(driveOf(task, stimulus)))));
+  const signs = new Set(
+    bySubject.flatMap(([, trials]) => trials.map(({ stimulus }) => Math.sign(driveOf(task, stimulus)))),
+  );
   if (task.kind === "leftRight" && signs.size === 1 && !signs.has(0)) {
     const message = `Task "${task.name}" asks for left or right of 0, but its stimuli all lie on one side. If the reference was elsewhere, subtract it from both cues`;
     warnings.push({ code: "one-sided-stimuli", message });
@@ -44,8 +48,15 @@ function taskDoubts(task: StudyTask, bySubject: [subject: string, trials: Trials
 }
 
 export function doubtsAbout(study: Study, subjects: readonly Subject[]): Warning[] {
-  const split = subjects.map(({ subject, trials }) => [subject, group(trials, ({ factors }) => factors[TASK_FACTOR])] as const);
+  const split = subjects.map(
+    ({ subject, trials }) => [subject, group(trials, ({ factors }) => factors[TASK_FACTOR])] as const,
+  );
   return tasksOf(study)
     .filter(({ kind }) => kind)
-    .flatMap((task) => taskDoubts(task, split.map(([subject, byTask]) => [subject, byTask.get(task.name) ?? []])));
+    .flatMap((task) =>
+      taskDoubts(
+        task,
+        split.map(([subject, byTask]) => [subject, byTask.get(task.name) ?? []]),
+      ),
+    );
 }

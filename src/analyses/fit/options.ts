@@ -13,7 +13,9 @@ export const studyOptions = {
     .min(1)
     .optional()
     .describe("averaging, median, selection, matching, fixed, fusion, segregation, or a module such as ./mine.ts"),
-  subject: columnOption("the column that names the subject; by default subject or participant, or else each file is one").optional(),
+  subject: columnOption(
+    "the column that names the subject; by default subject or participant, or else each file is one",
+  ).optional(),
   cues: columnsOption("the two cues' columns, empty where a cue is absent").length(2).optional(),
   task: z.enum(TASK_KINDS).optional().describe("what the subject reports"),
   response: columnsOption("the response column, or two when both cues are reported").min(1).max(2).optional(),

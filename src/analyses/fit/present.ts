@@ -117,7 +117,8 @@ function methodsOf(result: FitResult, fits: ModelFit[]): string {
       "The causal-inference observers follow Körding et al. (2007), Wozny et al. (2010) and Acerbi et al. (2018); their response probabilities were computed by numerical integration.",
     result.twoReports && "Two reports on one trial were scored as independent.",
     ranges.length > 0 && `Each fit is the best of ${startCount} starts within these bounds: ${ranges.join("; ")}.`,
-    result.lapseRange && `Lapses in continuous reports were uniform from ${result.lapseRange.map((end) => formatNumber(end, 4)).join(" to ")}.`,
+    result.lapseRange &&
+      `Lapses in continuous reports were uniform from ${result.lapseRange.map((end) => formatNumber(end, 4)).join(" to ")}.`,
     held.length > 0 && `Fixed were ${held.join(", ")}.`,
     "Parameters with no effect on a subject's trials were not counted.",
     options.intervals === "profile" && "Intervals are 95% profile-likelihood intervals.",

@@ -1,12 +1,20 @@
 import { choiceCounts, missedWarnings } from "../../data/choices.ts";
-import { foldText } from "../../data/numerals.ts";
-import { factorsOf } from "./design.ts";
 import { groupRows, labelColumn } from "../../data/labels.ts";
-import { hasColumn, leftOutWarnings, numberColumn, quoted, rowsWhere, selectRows, type Table } from "../../data/table.ts";
+import { foldText } from "../../data/numerals.ts";
+import {
+  hasColumn,
+  leftOutWarnings,
+  numberColumn,
+  quoted,
+  rowsWhere,
+  selectRows,
+  type Table,
+} from "../../data/table.ts";
 import type { Stimulus, StimulusFields } from "../../model/observer.ts";
 import { poolTrials, type Trial, type Trials } from "../../model/trials.ts";
 import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
+import { factorsOf } from "./design.ts";
 import { type Study, type StudyTask, tasksOf } from "./study.ts";
 import { readTaskRows, type TaskRows } from "./task-rows.ts";
 
@@ -80,8 +88,12 @@ function inOrder(trials: Trials): Trials {
 
 /** Warns when a column named `task` holds several, and the study tells them apart nowhere. */
 function mixedTasks(table: Table, study: Study): Warning[] {
-  const used = tasksOf(study).flatMap(({ where = {}, stimulus = {} }) => [...Object.keys(where), ...Object.values(stimulus)]);
-  if (!hasColumn(table, "task") || [...used, ...factorsOf(study)].some((name) => foldText(String(name)) === "task")) return [];
+  const used = tasksOf(study).flatMap(({ where = {}, stimulus = {} }) => [
+    ...Object.keys(where),
+    ...Object.values(stimulus),
+  ]);
+  if (!hasColumn(table, "task") || [...used, ...factorsOf(study)].some((name) => foldText(String(name)) === "task"))
+    return [];
   const { labels } = labelColumn(table, "task");
   const message = `The column "task" has ${labels.length} values, which were fitted as one task. Pick one, as with --where ${quoted(`task=${labels[0]}`)}, or describe each in a study file`;
   return labels.length > 1 ? [{ code: "tasks-pooled", message }] : [];
@@ -105,7 +117,8 @@ export function readSubjects(
       for (const row of rows) if (place[row] >= 0) yield* read[k].trialsAt(place[row]);
     }
   }
-  const subjectColumn = study.subject ?? SUBJECT_COLUMNS.find((name) => hasColumn(table, name)) ?? (table.columns.at(-1) as string);
+  const subjectColumn =
+    study.subject ?? SUBJECT_COLUMNS.find((name) => hasColumn(table, name)) ?? (table.columns.at(-1) as string);
   const subjects = groupRows(table, [subjectColumn]).map(({ group, rows }) => ({
     subject: group[subjectColumn],
     trials: inOrder(poolTrials(trialsIn(rows))),
