@@ -1,6 +1,9 @@
 /** Images as flat arrays: row by row from the top, each row from the left. */
 import { InputError } from "../support/errors.ts";
 
+/** The largest image that is read or matched. */
+export const MOST_MEGAPIXELS = 25;
+
 export interface Size {
   width: number;
   height: number;

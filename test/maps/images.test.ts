@@ -136,7 +136,13 @@ describe("bad files", () => {
     ["PFM", decodePfm, "Pf 1e9 1 -1\n"],
     [".flo", decodeFlo, "PIEH\xff\xff\xff\x7f\xff\xff\xff\x7f"],
   ])("an oversized %s is refused from its header", (_, decode, bytes) => {
-    expect(() => decode(file(bytes))).toThrow(/over the limit of 50 megapixels/);
+    expect(() => decode(file(bytes))).toThrow(/over the limit of 25 megapixels/);
+  });
+
+  test.each(["baseline", "progressive"])("a %s JPEG that is cut short is refused", (kind) => {
+    const { bytes } = fixture(`simulated-${kind}.jpg`);
+    for (let length = 2; length < bytes.length - 2; length += 7)
+      expect(() => decodeImage(file(bytes.subarray(0, length))), `${length} bytes`).toThrow(/damaged or incomplete/);
   });
 
   test("empty files and other formats are named as such", () => {

@@ -1,7 +1,6 @@
 import { InputError } from "../../support/errors.ts";
-import { formatSize, type Size } from "../../vision/image.ts";
+import { formatSize, MOST_MEGAPIXELS, type Size } from "../../vision/image.ts";
 
-export const MOST_MEGAPIXELS = 50;
 const LONGEST_SIDE = 65_535;
 
 export function damaged(name: string, fault: string): InputError {

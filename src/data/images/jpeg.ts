@@ -1,8 +1,8 @@
 import { decode } from "jpeg-js";
 import { InputError } from "../../support/errors.ts";
 import type { InputFile } from "../../support/result.ts";
-import type { Bitmap } from "../../vision/image.ts";
-import { checkSize, damaged, MOST_MEGAPIXELS, textAt, viewOf } from "./checks.ts";
+import { type Bitmap, MOST_MEGAPIXELS } from "../../vision/image.ts";
+import { checkSize, damaged, textAt, viewOf } from "./checks.ts";
 
 const START_OF_SCAN = 0xda;
 const LAST_READABLE_FRAME = 0xc2;

@@ -28,7 +28,7 @@ function guessRange(survey: Survey | undefined, width: number): [number, number]
   if (!survey) return [-reach, reach];
   const [low, high] = [0.001, 0.999].map((share) => surveyQuantile(survey, share));
   // Generous, as small near objects are lost in the small copy and a wide range costs little.
-  const room = (high - low) / 2 + 3 * survey.factor;
+  const room = Math.min((high - low) / 2 + 3 * survey.factor, Math.max(0, (mostLabels(width) - (high - low)) / 2 - 2));
   return [Math.max(Math.floor(low - room), 1 - width), Math.min(Math.ceil(high + room), width - 1)];
 }
 

@@ -1,3 +1,4 @@
+import { clamp } from "../../numeric/elementary.ts";
 import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
 import { createGreyImage, formatSize, type GreyImage, type Size } from "../image.ts";
@@ -10,9 +11,11 @@ import { type ImagePair, preparePair, pyramidOf } from "./pair.ts";
 import { repetitionWarnings } from "./repetition.ts";
 import { type Survey, shareMissed, surveyOf, surveyQuantile } from "./survey.ts";
 
-/** The whole-pixel search runs on the largest copy of the frames whose pixels times displacements are within this. */
-const SEARCH_CELLS = 8e6;
-const SURVEY_CELLS = 6e6;
+/** A search runs on the largest copy of the frames whose pixels times displacements are within a budget. */
+const CELLS_PER_PIXEL = 40;
+const FEWEST_CELLS = 2e6;
+const MOST_SURVEY_CELLS = 6e6;
+const MOST_SEARCH_CELLS = 60e6;
 /** In pixels of the copy searched; labels are 16-bit. */
 const LONGEST_REACH = 64;
 
@@ -52,7 +55,12 @@ function flowConfidence({ u, v }: Flow, probability: GreyImage, features: readon
 }
 
 /** Copies of the frames from full size down to the one to search, and the reach of that search. */
-function levelsFor(pair: ImagePair, maxDisplacement: number, cells: number): { levels: ImagePair[]; reach: number } {
+function levelsFor(
+  pair: ImagePair,
+  maxDisplacement: number,
+  mostCells: number,
+): { levels: ImagePair[]; reach: number } {
+  const cells = clamp(CELLS_PER_PIXEL * pair[0].data.length, FEWEST_CELLS, mostCells);
   const reachAt = (factor: number): number => Math.ceil(maxDisplacement / factor);
   const levels = pyramidOf(pair, ({ data }, factor) => data.length * (2 * reachAt(factor) + 1) ** 2 <= cells);
   return { levels, reach: reachAt(2 ** (levels.length - 1)) };
@@ -61,7 +69,7 @@ function levelsFor(pair: ImagePair, maxDisplacement: number, cells: number): { l
 /** A quick look at a small copy, for the larger of each pixel's two components. */
 function surveyFrames(pair: ImagePair): Survey | undefined {
   const { width, height } = pair[0];
-  const { levels, reach } = levelsFor(pair, Math.min(Math.max(width, height) / 4, width, height), SURVEY_CELLS);
+  const { levels, reach } = levelsFor(pair, Math.min(Math.max(width, height) / 4, width, height), MOST_SURVEY_CELLS);
   const [small, factor] = [levels[levels.length - 1].map(featuresOf), 2 ** (levels.length - 1)];
   const { u, v, probability } = searchFlow(small, reach);
   const sizes = { ...u, data: u.data.map((across, at) => Math.max(Math.abs(across), Math.abs(v.data[at]))) };
@@ -106,7 +114,7 @@ function coarseToFine(levels: readonly ImagePair[], reach: number): Flow & { con
 export function matchFrames(pair: ImagePair, given?: number): FlowMap {
   const survey = surveyFrames(pair);
   const maxDisplacement = given ?? guessDisplacement(survey, pair[0]);
-  const { levels, reach } = levelsFor(pair, maxDisplacement, SEARCH_CELLS);
+  const { levels, reach } = levelsFor(pair, maxDisplacement, MOST_SEARCH_CELLS);
   const { confidence, ...flow } = coarseToFine(levels, reach);
   const warnings = [
     ...repetitionWarnings(pair[0], 2 * maxDisplacement + 1, ["across", "down"]),

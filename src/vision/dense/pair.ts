@@ -1,9 +1,8 @@
 import { InputError } from "../../support/errors.ts";
-import { checkSameSize, formatSize, type GreyImage } from "../image.ts";
+import { checkSameSize, formatSize, type GreyImage, MOST_MEGAPIXELS } from "../image.ts";
 import { halve, standardise } from "./filters.ts";
 
 const SMALLEST_SIDE = 16;
-const MOST_MEGAPIXELS = 25;
 
 export type ImagePair = readonly [GreyImage, GreyImage];
 
