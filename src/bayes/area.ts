@@ -1,7 +1,7 @@
 /** Integrates a traced log density. Bernstein coefficients bound each quartic, so no peak inside a panel is lost. */
 import { gaussLegendre } from "../numeric/gauss.ts";
 import { quickExp } from "./quick-exp.ts";
-import { ERROR, RESOLVED, STRIDE, type Trace, VALUES } from "./trace.ts";
+import { ERROR, RESOLVED, STRIDE, VALUES } from "./trace.ts";
 
 /** A stretch on which the log density is c0 + c1 t + ... + c4 t⁴, with t from 0 to 1. */
 export interface Piece {
@@ -26,20 +26,26 @@ const KEPT_DEPTH = 40;
 const RECORD = 7;
 const NONE = Number.NEGATIVE_INFINITY;
 
-/** Reusable workspace. */
-export class Area {
+class Area {
   private readonly stack: number[] = [];
   private size = 0;
-  /** Within a few units of the highest log density. */
-  peak = NONE;
+  /** Within a few units of the highest log density. The sums are relative to it. */
+  private peak = NONE;
   private total = 0;
+  private squares = 0;
+  /** Of the last density. */
+  mean = 0;
+
+  get variance(): number {
+    return this.squares / this.total;
+  }
 
   /** The log of the integral. With `pieces`, also lists stretches short enough for the Gauss rule, in no order. */
-  logOf(trace: Trace, pieces?: Piece[]): number {
+  logOf(panels: readonly number[], size: number, pieces?: Piece[]): number {
     this.size = 0;
     this.peak = NONE;
-    this.total = 0;
-    for (let at = 0; at < trace.size; at += STRIDE) this.addPanel(trace.panels, at);
+    this.total = this.squares = this.mean = 0;
+    for (let at = 0; at < size; at += STRIDE) this.addPanel(panels, at);
     const { stack } = this;
     const depth = pieces ? KEPT_DEPTH : DEPTH;
     while (this.size > 0) {
@@ -76,11 +82,13 @@ export class Area {
 
   private raise(value: number): void {
     if (value <= this.peak) return;
-    this.total *= quickExp(this.peak - value);
+    const factor = quickExp(this.peak - value);
+    this.total *= factor;
+    this.squares *= factor;
     this.peak = value;
   }
 
-  private addPanel(panels: number[], at: number): void {
+  private addPanel(panels: readonly number[], at: number): void {
     const width = panels[at + 1];
     const y0 = panels[at + VALUES];
     const y1 = panels[at + VALUES + 1];
@@ -137,12 +145,28 @@ export class Area {
     const c3 = 4 * (d3 - 3 * d2 + 3 * d1);
     const c4 = stack[at + 6] - c0 - 4 * d3 + 6 * d2 - 4 * d1;
     const base = c0 - this.peak;
-    let sum = 0;
-    for (let k = 0; k < NODES.length; k++) {
+    const width = stack[at + 1];
+    pieces?.push({ start: stack[at], width, c0, c1, c2, c3, c4 });
+    let m0 = 0;
+    let m1 = 0;
+    let m2 = 0;
+    for (let k = 0; k < 8; k++) {
       const t = NODES[k];
-      sum += WEIGHTS[k] * quickExp(base + t * (c1 + t * (c2 + t * (c3 + t * c4))));
+      const weight = WEIGHTS[k] * quickExp(base + t * (c1 + t * (c2 + t * (c3 + t * c4))));
+      m0 += weight;
+      m1 += weight * t;
+      m2 += weight * t * t;
     }
-    this.total += sum * stack[at + 1];
-    pieces?.push({ start: stack[at], width: stack[at + 1], c0, c1, c2, c3, c4 });
+    if (m0 === 0) return;
+    // Pooled stretch by stretch, which keeps the digits of a narrow peak far from zero.
+    const centre = m1 / m0;
+    const gap = stack[at] + width * centre - this.mean;
+    const share = (m0 * width) / (this.total + m0 * width);
+    this.squares += (m2 - m1 * centre) * width * width * width + gap * gap * this.total * share;
+    this.mean += gap * share;
+    this.total += m0 * width;
   }
 }
+
+/** One workspace serves all, since it calls nothing and holds nothing between uses. */
+export const AREA = new Area();

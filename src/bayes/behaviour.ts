@@ -10,9 +10,9 @@ import {
 import type { Parameter, Range } from "../model/parameter.ts";
 import { categories, choice, estimate, type Prediction } from "../model/prediction.ts";
 import { InputError } from "../support/errors.ts";
-import type { Purpose, Spread } from "./lattice.ts";
+import { MOST_FINENESS, type Purpose, type Spread } from "./lattice.ts";
 import type { Measurement, Model, Scene, Variables } from "./model.ts";
-import type { Precision } from "./nest.ts";
+import type { Effort, Precision } from "./nest.ts";
 import { infer, type Posterior } from "./posterior.ts";
 import { fixedAt, NoisyEstimate, probabilityGreater } from "./responses.ts";
 import { noisesOf, Readout, type Shown } from "./spread.ts";
@@ -51,6 +51,8 @@ export interface IdealObserverDefinition<
   >;
   /** Simulate this many trials for each stimulus. Needed for over three noisy cues, and for lists or categories as measurements. */
   draws?: number;
+  /** Divides the spacing of the measurements that are tried, from 1 (the default) to 8. Raise it to check a result. */
+  fineness?: number;
 }
 
 type Definition = IdealObserverDefinition<string, StimulusFields, Variables, string>;
@@ -87,16 +89,21 @@ function decisionVariable(
   return scores[index] - Math.max(...scores.filter((_, other) => other !== index));
 }
 
-function createSpreader(definition: Definition, parameters: ParameterValues): Spreader {
-  const { respond, draws, name } = definition;
+function createSpreader(definition: Definition, parameters: ParameterValues, draft: boolean): Spreader {
+  const { respond, draws, name, fineness = 1 } = definition;
   const model = definition.model(parameters);
   const world = { ...model, ...definition.world?.(parameters) };
   const period = "estimate" in respond && respond.circular ? respond.range[1] - respond.range[0] : undefined;
+  const effort: Effort = {
+    tolerance: draft ? 0.01 : definition.tolerance,
+    maxNodes: definition.maxNodes,
+    tables: new Map(),
+  };
   const readouts = new Map<string, Readout>();
   return (stimulus, shown, purpose, index = 0) => {
     const known = definition.known?.(stimulus);
     const valueAt = (measurements: Record<string, Measurement>): number => {
-      const posterior = infer(model, measurements, definition);
+      const posterior = infer(model, measurements, effort);
       const value = decisionVariable(definition, known ? posterior.given(known) : posterior, parameters, index);
       if (Number.isFinite(value)) return value;
       throw new InputError(
@@ -104,7 +111,7 @@ function createSpreader(definition: Definition, parameters: ParameterValues): Sp
       );
     };
     const key = JSON.stringify([index, known]);
-    const readout = readouts.get(key) ?? new Readout(valueAt, { period, draws });
+    const readout = readouts.get(key) ?? new Readout(valueAt, { fineness: draft ? 1 : fineness, period, draws, draft });
     readouts.set(key, readout);
     return readout.spreadOf(noisesOf(world, shown), purpose);
   };
@@ -147,7 +154,21 @@ function predictResponse(
   });
 }
 
-function checkDefinition({ name, model, shown, respond, draws = 1 }: Definition): void {
+/** A `draft` skips refinement: a few times quicker, and close enough to tell a search where the peaks are. */
+function createPredictor(definition: Definition, draft: boolean): Observer["predict"] {
+  const spreaders = new Map<string, Spreader>();
+  const names = Object.keys(definition.parameters ?? {});
+  return (parameters) => {
+    const key = names.map((name) => parameters[name]).join();
+    const spread = spreaders.get(key) ?? createSpreader(definition, parameters, draft);
+    spreaders.delete(key);
+    spreaders.set(key, spread);
+    if (spreaders.size > REMEMBERED) spreaders.delete(spreaders.keys().next().value as string);
+    return (stimulus) => predictResponse(definition, parameters, spread, stimulus);
+  };
+}
+
+function checkDefinition({ name, model, shown, respond, draws = 1, fineness = 1 }: Definition): void {
   const kind = ["estimate", "greater", "best"].filter((key) => key in (respond ?? {}));
   let fault: string | undefined;
   if (typeof model !== "function" || typeof shown !== "function") fault = "`model` and `shown` must be functions";
@@ -157,6 +178,7 @@ function checkDefinition({ name, model, shown, respond, draws = 1 }: Definition)
   else if ("best" in respond && !(respond.outcomes?.length > 1)) fault = "`best` needs two or more `outcomes`";
   else if (!(Number.isInteger(draws) && draws >= 1 && draws <= MOST_DRAWS))
     fault = `\`draws\` must be a whole number from 1 to ${MOST_DRAWS}`;
+  else if (!(fineness >= 1 && fineness <= MOST_FINENESS)) fault = `\`fineness\` must be from 1 to ${MOST_FINENESS}`;
   if (fault) throw new InputError(`Observer "${name}": ${fault}.`);
 }
 
@@ -174,23 +196,14 @@ export function idealObserver<
   checkDefinition(definition);
   const { name, description, stimulus, parameters: own = {}, respond, draws } = definition;
   const added = "estimate" in respond ? { motorSd: motorSdFor(respond.range), lapse: LAPSE } : { lapse: LAPSE };
-  const spreaders = new Map<string, Spreader>();
   const observer = defineObserver({
     name,
     description,
     stimulus,
     parameters: { ...own, ...added, ...own } as Record<string, Parameter>,
     rough: draws !== undefined,
-    predict(parameters) {
-      const key = Object.keys(own)
-        .map((parameter) => parameters[parameter])
-        .join();
-      const spread = spreaders.get(key) ?? createSpreader(definition, parameters);
-      spreaders.delete(key);
-      spreaders.set(key, spread);
-      if (spreaders.size > REMEMBERED) spreaders.delete(spreaders.keys().next().value as string);
-      return (shown) => predictResponse(definition, parameters, spread, shown);
-    },
+    predict: createPredictor(definition, false),
   });
+  if (draws === undefined) Object.assign(observer, { draft: createPredictor(definition, true) });
   return observer as unknown as DefinedObserver<Name | "lapse" | "motorSd", Fields>;
 }

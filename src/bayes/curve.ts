@@ -1,5 +1,5 @@
 import { findRoot } from "../numeric/search.ts";
-import { Area, NODES, type Piece, WEIGHTS } from "./area.ts";
+import { AREA, NODES, type Piece, WEIGHTS } from "./area.ts";
 import { quickExp } from "./quick-exp.ts";
 import { integrateAdaptively } from "./rule.ts";
 import { Trace } from "./trace.ts";
@@ -13,20 +13,28 @@ const LIGHTEST = 1e-16;
 
 /** A density along one variable, as pieces of polynomial in the log. */
 export class Curve {
+  /** The log of the integral. All else describes the density divided by it. */
+  readonly logMass: number;
+  readonly mean: number;
+  readonly variance: number;
+  private readonly panels: number[];
+  private knownPieces?: Piece[];
   private cumulative?: number[];
-  private sorted = false;
 
-  /** `logMass` is the log of the integral; every method describes the density divided by it. */
-  constructor(
-    private readonly unordered: Piece[],
-    readonly logMass: number,
-    private readonly logPeak: number,
-  ) {}
+  constructor({ panels, size }: Trace) {
+    this.panels = panels.slice(0, size);
+    this.logMass = AREA.logOf(panels, size);
+    this.mean = AREA.mean;
+    this.variance = AREA.variance;
+  }
 
   private get pieces(): Piece[] {
-    if (!this.sorted) this.unordered.sort((a, b) => a.start - b.start);
-    this.sorted = true;
-    return this.unordered;
+    if (!this.knownPieces) {
+      this.knownPieces = [];
+      AREA.logOf(this.panels, this.panels.length, this.knownPieces);
+      this.knownPieces.sort((a, b) => a.start - b.start);
+    }
+    return this.knownPieces;
   }
 
   /** The mass before each piece, and then the whole. */
@@ -81,34 +89,14 @@ export class Curve {
     return piece.start + piece.width * t;
   }
 
-  /** The mean and the variance. */
-  moments(): [mean: number, variance: number] {
-    let [mass, mean, squares] = [0, 0, 0];
-    for (const piece of this.unordered) {
-      let [m0, m1, m2] = [0, 0, 0];
-      for (let k = 0; k < NODES.length; k++) {
-        const weight = WEIGHTS[k] * quickExp(logIn(piece, NODES[k]) - this.logPeak);
-        m0 += weight;
-        m1 += weight * NODES[k];
-        m2 += weight * NODES[k] * NODES[k];
-      }
-      if (m0 === 0) continue;
-      // Pooled piece by piece, which keeps the digits of a narrow peak far from zero.
-      const part = m0 * piece.width;
-      const gap = piece.start + (piece.width * m1) / m0 - mean;
-      squares += (m2 - (m1 * m1) / m0) * piece.width ** 3 + (gap * gap * mass * part) / (mass + part);
-      mass += part;
-      mean += (gap * part) / mass;
-    }
-    return [mean, squares / mass];
-  }
-
   /** The mean of `f`, which may jump. `hint` is a place where it may have a narrow feature. */
   expect(f: (x: number) => number, tolerance: number, hint = Number.NaN): number {
     const { pieces, before, logMass } = this;
     const stretches = pieces.flatMap((own, index) => {
       if (before[index + 1] - before[index] < LIGHTEST) return [];
-      const weighted = (x: number): number => f(x) * Math.exp(logIn(own, (x - own.start) / own.width) - logMass);
+      // Relative to the start of the piece, which keeps the exponent small whatever the units.
+      const scale = Math.exp(own.c0 - logMass);
+      const weighted = (x: number): number => f(x) * scale * quickExp(logIn(own, (x - own.start) / own.width) - own.c0);
       const end = own.start + own.width;
       const cuts = hint > own.start && hint < end ? [own.start, hint, end] : [own.start, end];
       return cuts.slice(1).map((to, i) => ({ f: weighted, from: cuts[i], to }));
@@ -137,12 +125,6 @@ export class Curve {
   }
 }
 
-export function curveOf(trace: Trace, area: Area): Curve {
-  const pieces: Piece[] = [];
-  const logMass = area.logOf(trace, pieces);
-  return new Curve(pieces, logMass, area.peak);
-}
-
 /** The curve of any log density on a range. */
 export function traceCurve(
   name: string,
@@ -152,6 +134,9 @@ export function traceCurve(
   blocks: number,
 ): Curve {
   const trace = new Trace();
-  trace.run({ logAt }, { name, from, to, blocks, mostBlocks: 512, tolerance: 1e-7, spiky: false });
-  return curveOf(trace, new Area());
+  trace.run(
+    { logAt },
+    { name, from, to, logWidth: Math.log(to - from), blocks, mostBlocks: 512, tolerance: 1e-7, spiky: false },
+  );
+  return new Curve(trace);
 }

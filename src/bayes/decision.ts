@@ -2,7 +2,6 @@
 import { greatest } from "d3-array";
 import type { Range } from "../model/parameter.ts";
 import { linspace } from "../numeric/elementary.ts";
-import { findPeak } from "../numeric/search.ts";
 import { InputError, isInputError } from "../support/errors.ts";
 import { formatNumber } from "../support/format.ts";
 import type { Warning } from "../support/result.ts";
@@ -41,6 +40,7 @@ const SCAN_STEPS = 32;
 const LANDMARKS = [1e-9, 1e-5, 0.002, 0.03, 0.16, 0.33, 0.5, 0.67, 0.84, 0.97, 0.998, 1 - 1e-5, 1 - 1e-9];
 const MOTOR_CUTS = [-7, -4.5, -3, -1.5, 0, 1.5, 3, 4.5, 7];
 const PEAKS_CLIMBED = 3;
+const CLIMB_STEPS = 28;
 
 const ascending = (values: Iterable<number>): number[] => [...new Set(values)].sort((a, b) => a - b);
 
@@ -88,7 +88,20 @@ function averageOver(noise: Distribution, worth: (outcome: number) => number, la
   const cuts = ascending([...own, ...landmarks.filter((mark) => mark > own[0] && mark < own[own.length - 1])]);
   const f = (outcome: number): number => worth(outcome) * Math.exp(noise.logDensity(outcome));
   const stretches = cuts.slice(1).map((to, i) => ({ f, from: cuts[i], to }));
-  return integrateAdaptively(stretches, 1e-7);
+  return integrateAdaptively(stretches, 1e-6);
+}
+
+/** Closes in on a peak by golden section, but keeps the best point so far, since a gain can be flat all round it. */
+function climb(f: (x: number) => number, from: number, start: number, to: number): number {
+  let [low, best, high, top] = [from, start, to, f(start)];
+  for (let step = 0; step < CLIMB_STEPS; step++) {
+    const x = best + 0.382 * (high - best > best - low ? high - best : low - best);
+    const value = f(x);
+    if (value > top) [low, high, best, top] = x > best ? [best, high, x, value] : [low, best, x, value];
+    else if (x > best) high = x;
+    else low = x;
+  }
+  return best;
 }
 
 function chooseAmong<Vars extends Variables, Action extends Level>(
@@ -137,7 +150,7 @@ function chooseWithin<Vars extends Variables>(
   const candidates = peaks
     .sort((a, b) => gains[b] - gains[a])
     .slice(0, PEAKS_CLIMBED)
-    .flatMap((i) => [tried[i], findPeak(gainOf, tried[i - 1] ?? range[0], tried[i + 1] ?? range[1], 1e-5)]);
+    .map((i) => climb(gainOf, tried[i - 1] ?? range[0], tried[i], tried[i + 1] ?? range[1]));
   const action = greatest(candidates, (candidate) => gainOf(candidate)) as number;
   const message = `The best action, ${formatNumber(action)}, is at the end of the range of actions. A better one may lie beyond it.`;
   const warnings = range.includes(action) ? [{ code: "action-at-edge", message }] : [];

@@ -41,40 +41,36 @@ abstract class Continuous implements Distribution {
   }
 }
 
+/** On a line if `period` is 0, and otherwise wrapped round a circle. */
 export class Normal implements Distribution {
-  constructor(
-    readonly mean: number,
-    readonly sd: number,
-  ) {}
+  declare readonly mean: number;
+  declare readonly sd: number;
+  declare readonly period: number;
+  constructor(mean: number, sd: number, period: number) {
+    this.mean = mean;
+    this.sd = sd;
+    this.period = period;
+  }
+  /** The log density less that of an unwrapped normal's peak. */
+  logFall(value: number): number {
+    const { sd, period } = this;
+    const z = Math.abs(period === 0 ? value - this.mean : wrap(value - this.mean, period)) / sd;
+    if (period === 0) return -0.5 * z * z;
+    const turn = period / sd;
+    let others = 0;
+    for (let far = turn; far * (far / 2 - z) < 30; far += turn) {
+      others += Math.exp(-far * (far / 2 - z)) + Math.exp(-far * (far / 2 + z));
+    }
+    return others === 0 ? -0.5 * z * z : Math.log1p(others) - 0.5 * z * z;
+  }
   logDensity(value: number): number {
-    const z = (value - this.mean) / this.sd;
-    return -0.5 * z * z - Math.log(this.sd) - LOG_SQRT_2PI;
+    return this.logFall(value) - Math.log(this.sd) - LOG_SQRT_2PI;
   }
   fromNormal(z: number): number {
     return this.mean + this.sd * z;
   }
   sample(random: Random): number {
     return this.fromNormal(random.normal());
-  }
-}
-
-class WrappedNormal extends Normal {
-  constructor(
-    mean: number,
-    sd: number,
-    private readonly period: number,
-  ) {
-    super(mean, sd);
-  }
-  override logDensity(value: number): number {
-    const { sd, period } = this;
-    const z = Math.abs(wrap(value - this.mean, period)) / sd;
-    const turn = period / sd;
-    let others = 1;
-    for (let far = turn; far * (far / 2 - z) < 30; far += turn) {
-      others += Math.exp(-far * (far / 2 - z)) + Math.exp(-far * (far / 2 + z));
-    }
-    return -0.5 * z * z + Math.log(others / sd) - LOG_SQRT_2PI;
   }
 }
 
@@ -137,7 +133,7 @@ class Traced extends Continuous {
 /** The normal (Gaussian) distribution. */
 export function normal(mean: number, sd: number): Distribution {
   checkPlace(mean, sd, "mean", "SD");
-  return new Normal(mean, sd);
+  return new Normal(mean, sd, 0);
 }
 
 /** Normal noise on a circle. The period is 360 for a direction in degrees, and 180 for the angle of a line. */
@@ -145,7 +141,7 @@ export function wrappedNormal(mean: number, sd: number, period = 360): Distribut
   checkPlace(mean, sd, "mean", "SD");
   if (!(period > 0)) refuse("period", period, "above 0");
   // Beyond two periods the density is flat to the last digit.
-  return new WrappedNormal(mean, Math.min(sd, 2 * period), period);
+  return new Normal(mean, Math.min(sd, 2 * period), period);
 }
 
 /** The von Mises distribution. The period is 360 for a direction in degrees, and 180 for the angle of a line. */

@@ -10,7 +10,7 @@ interface Cell {
   trusted: boolean;
 }
 
-const TOLERANCE = 2e-6;
+const TOLERANCE = 2e-5;
 const NARROWEST = 1e-11;
 
 /** Newton's forward formula, with `s` in steps from the first node. */

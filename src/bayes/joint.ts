@@ -1,8 +1,9 @@
 /** The product of a model's priors and likelihoods at one scene. Only factors whose inputs changed are computed again. */
+import { LOG_SQRT_2PI } from "../numeric/normal.ts";
 import { InputError, isInputError } from "../support/errors.ts";
 import { formatNumber } from "../support/format.ts";
 import { Mixture, PointMass } from "./compound.ts";
-import type { Distribution } from "./distributions.ts";
+import { type Distribution, Normal } from "./distributions.ts";
 import { isDiscrete, type Level, type Measurement, type Model, type Scene } from "./model.ts";
 
 /** The variables' values, and a bit for each one that was read. A discrete variable holds its level's index. */
@@ -56,6 +57,12 @@ export class Factor {
   logValue = 0.5;
   /** Times it ruled a scene out. */
   vetoes = 0;
+  sd = Number.NaN;
+  logPeak = Number.NaN;
+  readonly numeric: boolean;
+  /** The last distribution if it was an unwrapped normal, and then the log value at its mean. */
+  line: Normal | undefined = undefined;
+  logHeight = Number.NaN;
   constructor(
     readonly name: string,
     readonly distribution: (scene: Scene) => Distribution<never>,
@@ -63,7 +70,9 @@ export class Factor {
     readonly variable: number,
     readonly measurement: Measurement | undefined,
     readonly levels: readonly Level[] | undefined,
-  ) {}
+  ) {
+    this.numeric = variable < 0 ? typeof measurement === "number" : !levels;
+  }
 
   get label(): string {
     return this.variable < 0 ? `cue "${this.name}"` : `prior of "${this.name}"`;
@@ -142,7 +151,19 @@ export class Joint {
       distribution = part[1] as Distribution<never>;
       weightless = part[0] === 0;
     }
-    if (variable < 0) logValue += distribution.logDensity(factor.measurement as never);
+    factor.line = undefined;
+    if (distribution instanceof Normal && factor.numeric && !factor.fixes) {
+      // The usual case, in line, and with the log of the SD kept for as long as the SD stays the same.
+      const { sd } = distribution;
+      if (sd !== factor.sd) {
+        factor.sd = sd;
+        factor.logPeak = -Math.log(sd) - LOG_SQRT_2PI;
+      }
+      const x = variable < 0 ? (factor.measurement as number) : cursor.values[variable];
+      if (distribution.period === 0) factor.line = distribution;
+      factor.logHeight = logValue + factor.logPeak;
+      logValue = factor.logHeight + distribution.logFall(x);
+    } else if (variable < 0) logValue += distribution.logDensity(factor.measurement as never);
     else if (factor.levels) logValue += distribution.logDensity(factor.levels[cursor.values[variable]] as never);
     else if (!factor.fixes) logValue += distribution.logDensity(cursor.values[variable] as never);
     else if (!(distribution instanceof PointMass) || distribution.at !== cursor.values[variable]) {

@@ -14,22 +14,21 @@ export interface Spread {
   variances: number[];
 }
 
-/** The coarsest step, in SDs of the noise. */
-export const STEP = 0.65;
+/** The coarsest step, in SDs of the noise, at a fineness of 1. */
+export const STEP = 0.75;
+export const MOST_FINENESS = 8;
 /** The variance left within a node, in steps squared. Halving the step by the weights below keeps the total. */
 const WITHIN = 0.5;
 const SUBDIVISION = [1, 6, 15, 20, 15, 6, 1].map((count) => count / 64);
-const BETWEEN = 1 / STEP ** 2 - WITHIN;
-const RADIUS = 5 * Math.sqrt(BETWEEN);
-/** Subtracted from every weight, so that nodes fade in rather than appear. */
+/** The weight 5 SDs out. It is subtracted from every weight, so that nodes fade in rather than appear. */
 const FRINGE = Math.exp(-12.5);
 /** A lattice reaches this many steps either side of its origin. */
 export const REACH = 256;
 /** How often the step may be halved, by the number of dimensions. */
-const HALVINGS = [0, 10, 4, 2];
+const HALVINGS = [0, 10, 5, 2];
 export const MOST_DIMENSIONS = HALVINGS.length - 1;
-/** A node starts to hand over when its weight times its misfit passes this. */
-const NEGLIGIBLE = 2e-4;
+/** A node starts to hand over when its weight times its misfit passes this. Choices can afford to be stricter. */
+const NEGLIGIBLE = { estimate: 1e-3, choice: 2.5e-4 };
 
 interface Node {
   mean: number;
@@ -44,6 +43,14 @@ export interface Purpose {
   blur: number;
   /** If given, only the probability of exceeding this matters. */
   criterion?: number;
+}
+
+export interface LatticeSettings {
+  fineness: number;
+  /** Given if the decision variable is an angle. */
+  period?: number;
+  /** Keeps to the coarsest lattice. */
+  draft?: boolean;
 }
 
 function misfitOf({ mean, variance, bend }: Node, { blur, criterion }: Purpose): number {
@@ -61,15 +68,15 @@ export class Lattice {
   private readonly strides: number[];
   private readonly finest: number;
 
-  /** `valueAt` takes coordinates in coarsest steps. `period` is given if the decision variable is an angle. */
+  /** `valueAt` takes coordinates in coarsest steps. */
   constructor(
     dimensions: number,
     private readonly valueAt: (coordinates: number[]) => number,
-    private readonly period?: number,
+    private readonly settings: LatticeSettings,
   ) {
     this.finest = 2 ** HALVINGS[dimensions];
     this.strides = Array.from({ length: dimensions }, (_, i) => (2 * REACH * this.finest) ** i);
-    this.nodes = Array.from({ length: HALVINGS[dimensions] + 1 }, () => new Map());
+    this.nodes = Array.from({ length: settings.draft ? 1 : HALVINGS[dimensions] + 1 }, () => new Map());
   }
 
   /** For noise centred at these coordinates. */
@@ -77,10 +84,13 @@ export class Lattice {
     const spread: Spread = { weights: [], means: [], variances: [] };
     let pending = this.coarsest(centre);
     for (let level = 0; pending.size > 0; level++) {
+      // A jump crosses twice as many nodes at each level, so each is allowed half as much.
+      const negligible =
+        NEGLIGIBLE[purpose.criterion === undefined ? "estimate" : "choice"] / 2 ** level / this.settings.fineness ** 4;
       const handed = new Map<number, number>();
       for (const [place, weight] of pending) {
         const node = this.nodeAt(place, level);
-        const excess = level + 1 < this.nodes.length ? (weight * misfitOf(node, purpose)) / NEGLIGIBLE - 1 : 0;
+        const excess = level + 1 < this.nodes.length ? (weight * misfitOf(node, purpose)) / negligible - 1 : 0;
         const share = excess <= 0 ? 0 : excess >= 1 ? 1 : excess * excess * (3 - 2 * excess);
         if (share > 0) handed.set(place, weight * share);
         if (share === 1) continue;
@@ -95,6 +105,8 @@ export class Lattice {
 
   private coarsest(centre: readonly number[]): Map<number, number> {
     const weights = new Map<number, number>();
+    const between = (this.settings.fineness / STEP) ** 2 - WITHIN;
+    const radius = 5 * Math.sqrt(between);
     let total = 0;
     const visit = (axis: number, place: number, weight: number): void => {
       if (axis === centre.length) {
@@ -102,8 +114,8 @@ export class Lattice {
         total += weight - FRINGE;
         return;
       }
-      for (let at = Math.ceil(centre[axis] - RADIUS); at < centre[axis] + RADIUS; at++) {
-        const next = weight * Math.exp((-0.5 * (at - centre[axis]) ** 2) / BETWEEN);
+      for (let at = Math.ceil(centre[axis] - radius); at < centre[axis] + radius; at++) {
+        const next = weight * Math.exp((-0.5 * (at - centre[axis]) ** 2) / between);
         if (next > FRINGE) visit(axis + 1, place + (at + REACH) * this.finest * this.strides[axis], next);
       }
     };
@@ -139,7 +151,8 @@ export class Lattice {
   private nodeAt(place: number, level: number): Node {
     let node = this.nodes[level].get(place);
     if (node) return node;
-    const { period, strides } = this;
+    const { strides } = this;
+    const { period } = this.settings;
     const centre = this.valueOf(place);
     const rise = (offset: number): number => {
       const difference = this.valueOf(place + (offset * this.finest) / 2 ** level) - centre;

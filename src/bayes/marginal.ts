@@ -139,10 +139,13 @@ export class Marginal implements Distribution {
   }
 
   private linearMoments(): [mean: number, sd: number] {
-    const own = this.parts.map(({ curve, at }) => curve?.moments() ?? [at, 0]);
-    let [mean, variance] = [0, 0];
-    for (let i = 0; i < own.length; i++) mean += this.parts[i].weight * own[i][0];
-    for (let i = 0; i < own.length; i++) variance += this.parts[i].weight * (own[i][1] + (own[i][0] - mean) ** 2);
+    let mean = 0;
+    let variance = 0;
+    for (const { curve, at, weight } of this.parts) mean += weight * (curve?.mean ?? at);
+    for (const { curve, at, weight } of this.parts) {
+      const gap = (curve?.mean ?? at) - mean;
+      variance += weight * ((curve?.variance ?? 0) + gap * gap);
+    }
     return [mean, Math.sqrt(variance)];
   }
 

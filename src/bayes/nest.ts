@@ -1,9 +1,10 @@
 /** Integration over several variables, one inside another. Each inner integral places its own nodes, so it follows ridges. */
 import { InputError } from "../support/errors.ts";
-import { Area } from "./area.ts";
-import type { Axis } from "./branches.ts";
-import { type Curve, curveOf } from "./curve.ts";
+import { AREA } from "./area.ts";
+import type { Axis, Branch } from "./branches.ts";
+import { Curve } from "./curve.ts";
 import type { Joint } from "./joint.ts";
+import type { Table } from "./table.ts";
 import { type LogFunction, Trace, type TraceSettings } from "./trace.ts";
 
 export interface Precision {
@@ -13,16 +14,19 @@ export interface Precision {
   maxNodes?: number;
 }
 
+/** `tables` is for a caller that will ask one unchanging model about many measurements. */
+export type Effort = Precision & { tables?: Map<Branch, Table> };
+
 /** Blocks of eight steps in the first scan, by the number of axes: usually, for an unknown shape, and at most. */
 const BLOCKS = [2, 1, 1, 1];
 const UNKNOWN_BLOCKS = [256, 32, 4, 2];
 const MOST_BLOCKS = [1024, 128, 8, 2];
 /** No axis takes fewer nodes. */
 const LEAST_NODES = 10;
+const NONE = Number.NEGATIVE_INFINITY;
 
 /** Workspaces that no integral is using. They hold nothing between uses, and spare a fit millions of allocations. */
 const spareTraces: Trace[] = [];
-const area = new Area();
 
 interface Budget {
   left: number;
@@ -47,9 +51,9 @@ export class Nest implements LogFunction {
     joint.changed |= axis.mask;
   }
 
-  logAt(x: number): number {
+  logAt(x: number, highest = NONE): number {
     this.moveTo(x);
-    if (this.inner) return this.inner.logIntegral();
+    if (this.inner) return this.inner.logIntegral(highest);
     if (--this.budget.left < 0) this.budget.refuse();
     return this.joint.logProduct();
   }
@@ -59,19 +63,20 @@ export class Nest implements LogFunction {
     return (this.joint.vetoReads & this.mask) === 0;
   }
 
-  private trace(): Trace {
+  private trace(f: LogFunction, rival: number): Trace {
     const trace = spareTraces.pop() ?? new Trace();
-    trace.run(this, this.settings);
+    trace.run(f, this.settings, rival);
     spareTraces.push(trace);
     return trace;
   }
 
-  logIntegral(): number {
-    return area.logOf(this.trace());
+  private logIntegral(rival: number): number {
+    const { panels, size } = this.trace(this, rival);
+    return AREA.logOf(panels, size);
   }
 
-  curve(): Curve {
-    return curveOf(this.trace(), area);
+  curve(table?: Table): Curve {
+    return new Curve(this.trace(table?.serving(this, this.joint) ?? this, NONE));
   }
 }
 
@@ -90,7 +95,16 @@ export function nestAxes(joint: Joint, axes: readonly Axis[], precision: Precisi
   for (let i = axes.length - 1; i >= 0; i--) {
     const { name, from, to, nodes, shape, mask } = axes[i];
     const blocks = Math.max((shape === "unknown" ? UNKNOWN_BLOCKS : BLOCKS)[rank], Math.ceil((nodes - 1) / 8));
-    const settings = { name, from, to, blocks, mostBlocks: MOST_BLOCKS[rank], tolerance, spiky: shape !== undefined };
+    const settings = {
+      name,
+      from,
+      to,
+      logWidth: Math.log(to - from),
+      blocks,
+      mostBlocks: MOST_BLOCKS[rank],
+      tolerance,
+      spiky: shape !== undefined,
+    };
     nest = new Nest(joint, axes[i], nest, settings, budget, mask | (nest?.mask ?? 0));
   }
   return nest;

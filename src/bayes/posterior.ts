@@ -16,7 +16,8 @@ import {
   type Scene,
   type Variables,
 } from "./model.ts";
-import { type Nest, nestAxes, type Precision } from "./nest.ts";
+import { type Effort, type Nest, nestAxes, type Precision } from "./nest.ts";
+import { Table } from "./table.ts";
 
 /** A cue that is left out, `undefined` or `null` is absent. */
 export type Measurements<Cue extends string = string> = { readonly [Name in Cue]?: Measurement | null };
@@ -54,7 +55,7 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
   constructor(
     readonly model: Model<Vars, Cue>,
     private readonly measurements: Readonly<Record<string, Measurement>>,
-    private readonly precision: Precision,
+    private readonly precision: Effort,
     private readonly pins = NO_PINS,
   ) {
     const { reader, names, branches } = prepare(model as unknown as Model);
@@ -229,7 +230,13 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
 
   private curveAlong(b: number, axis: Axis): Curve {
     const slot = axis.variables[0];
-    this.curves[b][slot] ??= this.within(b, leading([axis], this.branches[b].axes), (nest) => (nest as Nest).curve());
+    const branch = this.branches[b];
+    const { tables } = this.precision;
+    if (tables && branch.axes.length === 1 && this.pins.size === 0 && !tables.has(branch))
+      tables.set(branch, new Table(axis));
+    this.curves[b][slot] ??= this.within(b, leading([axis], branch.axes), (nest) =>
+      (nest as Nest).curve(tables?.get(branch)),
+    );
     return this.curves[b][slot];
   }
 
@@ -290,7 +297,7 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
 }
 
 /** By the number of variables that the function reads, since the cost is a power of it. */
-const EXPECTATION_TOLERANCES = [0, 1e-8, 1e-5, 1e-3];
+const EXPECTATION_TOLERANCES = [0, 1e-7, 1e-5, 1e-3];
 
 function leading(first: readonly Axis[], all: readonly Axis[]): readonly Axis[] {
   return all.length === 1 ? all : [...first, ...all.filter((axis) => !first.includes(axis))];

@@ -10,6 +10,7 @@ export interface Stretch {
 // The four-point Lobatto rule and its seven-point Kronrod extension. Both use the ends, so a jump shows.
 const OUTER = Math.sqrt(2 / 3);
 const INNER = Math.sqrt(1 / 5);
+const INSET = 1e-9;
 const MOST_DEPTH = 40;
 const MOST_SPLITS = 200_000;
 
@@ -30,7 +31,8 @@ export function integrateAdaptively(stretches: readonly Stretch[], tolerance: nu
       throw new InputError("The gain, or the function to average, is too rough to integrate.");
     return refine(f, a, middle, atA, atMiddle, depth + 1) + refine(f, middle, b, atMiddle, atB, depth + 1);
   };
-  const ends = stretches.map(({ f, from, to }) => [f(from), f(to)]);
+  // The ends are read from just inside, so that a jump at a cut costs nothing.
+  const ends = stretches.map(({ f, from, to }) => [f(from + INSET * (to - from)), f(to - INSET * (to - from))]);
   for (const [i, { from, to }] of stretches.entries()) {
     size += ((to - from) * (Math.abs(ends[i][0]) + Math.abs(ends[i][1]))) / 2;
   }

@@ -3,7 +3,7 @@ import { createRandom } from "../numeric/random.ts";
 import { InputError, isInputError, unknownName } from "../support/errors.ts";
 import { drawFrom, Mixture, PointMass } from "./compound.ts";
 import { type Distribution, Normal } from "./distributions.ts";
-import { Lattice, MOST_DIMENSIONS, type Purpose, REACH, type Spread, STEP } from "./lattice.ts";
+import { Lattice, type LatticeSettings, MOST_DIMENSIONS, type Purpose, REACH, type Spread, STEP } from "./lattice.ts";
 import type { Level, Measurement, Model, Scene } from "./model.ts";
 
 export type Shown = Readonly<Record<string, Partial<Scene> | undefined>>;
@@ -42,7 +42,7 @@ export class Readout {
   /** With `draws`, trials are simulated from fixed random numbers instead. */
   constructor(
     private readonly valueAt: (measurements: Record<string, Measurement>) => number,
-    private readonly settings: { period?: number; draws?: number },
+    private readonly settings: LatticeSettings & { draws?: number },
   ) {}
 
   spreadOf(noises: Noises, purpose: Purpose): Spread {
@@ -78,7 +78,7 @@ export class Readout {
         : `There are over ${MOST_DIMENSIONS} noisy cues`;
       throw new InputError(`${reason}, so responses have to be simulated. Give the observer \`draws\`, such as 2000.`);
     }
-    const axes = noisy.map(([cue, noise]) => axisOf(cue, noise));
+    const axes = noisy.map(([cue, noise]) => axisOf(cue, noise, STEP / this.settings.fineness));
     const key = axes.every((axis) => axis.key) ? JSON.stringify([exact, axes.map((axis) => axis.key)]) : undefined;
     const fixed = Object.fromEntries(exact);
     const valueAt = (coordinates: number[]): number => {
@@ -86,7 +86,7 @@ export class Readout {
       for (let i = 0; i < axes.length; i++) measurements[noisy[i][0]] = axes[i].measurementAt(coordinates[i]);
       return this.valueAt(measurements);
     };
-    const lattice = this.lattices.get(key ?? "") ?? new Lattice(axes.length, valueAt, this.settings.period);
+    const lattice = this.lattices.get(key ?? "") ?? new Lattice(axes.length, valueAt, this.settings);
     if (key) this.lattices.set(key, lattice);
     const centre = axes.map((axis) => axis.centre);
     return lattice.spreadAround(centre, purpose);
@@ -101,16 +101,16 @@ interface NoiseAxis {
 }
 
 /** Normal noise of one SD has one lattice wherever its mean is. Any other noise gets its own, through its quantiles. */
-function axisOf(cue: string, noise: Noise): NoiseAxis {
+function axisOf(cue: string, noise: Noise, stepInSds: number): NoiseAxis {
   if (!(noise instanceof Normal)) {
     const quantiles = new Map<number, number>();
     const measurementAt = (coordinate: number): number => {
-      if (!quantiles.has(coordinate)) quantiles.set(coordinate, noise.fromNormal?.(coordinate * STEP) as number);
+      if (!quantiles.has(coordinate)) quantiles.set(coordinate, noise.fromNormal?.(coordinate * stepInSds) as number);
       return quantiles.get(coordinate) as number;
     };
     return { centre: 0, measurementAt };
   }
-  const step = noise.sd * STEP;
+  const step = noise.sd * stepInSds;
   const origin = REACH * Math.round(noise.mean / step / REACH);
   return {
     key: `${cue} ${step} ${origin}`,

@@ -11,6 +11,7 @@ export interface TraceSettings {
   name: string;
   from: number;
   to: number;
+  logWidth: number;
   /** Blocks of eight steps in the first scan. */
   blocks: number;
   /** The most blocks to scan while the density has been zero everywhere. */
@@ -45,10 +46,15 @@ const OFF_GRID = 3.618034;
 const OFF_GRID_WEIGHTS = [0, 1, 2, 3, 4, 5, 6, 7, 8].map((node, _, nodes) =>
   nodes.reduce((weight, other) => (other === node ? weight : (weight * (OFF_GRID - other)) / (node - other)), 1),
 );
+const MIDDLE_FIRST = [4, 3, 5, 2, 6, 1, 7, 8];
+/** An integral whose mass is e⁻ᵈ of its rival's has its tolerance raised e^(RELAXATION d) times, up to LOOSEST. */
+const RELAXATION = 0.7;
+const LOOSEST = 0.3;
 const NONE = Number.NEGATIVE_INFINITY;
 
 export interface LogFunction {
-  logAt(x: number): number;
+  /** Far below `highest`, the value may be less accurate. */
+  logAt(x: number, highest: number): number;
   /** After a scan that found only zeros: whether a closer one is sure to do no better. */
   ruledOut?(): boolean;
 }
@@ -65,21 +71,36 @@ export class Trace {
   private peak = NONE;
   private readonly nodes = [0.5, 0, 0, 0, 0, 0, 0, 0, 0];
 
-  run(f: LogFunction, settings: TraceSettings): void {
-    this.scan(f, settings, settings.blocks);
-    if (this.peak === NONE && settings.mostBlocks > settings.blocks && !f.ruledOut?.())
+  /** The highest log density that matters, here or to the outer integrals. */
+  private highest = NONE;
+  private rival = NONE;
+
+  /** `rival` is the highest log mass among this integral's fellows. One that is far lower needs fewer digits. */
+  run(f: LogFunction, settings: TraceSettings, rival = NONE): void {
+    this.rival = rival;
+    this.highest = rival - settings.logWidth;
+    let { blocks } = settings;
+    while (!this.scan(f, settings, blocks) && blocks < settings.mostBlocks) blocks = 2 * blocks + 1;
+    if (this.peak === NONE && settings.mostBlocks > blocks && !f.ruledOut?.())
       this.scan(f, settings, settings.mostBlocks);
     for (let worst = this.worstPanel(settings); worst >= 0; worst = this.worstPanel(settings)) {
       const { panels, nodes } = this;
       const start = panels[worst];
       const width = panels[worst + 1];
       for (let k = 0; k < 5; k++) nodes[2 * k] = panels[worst + VALUES + k];
-      for (let k = 1; k < 8; k += 2) nodes[k] = f.logAt(start + (k * width) / 8);
-      this.addBlock(worst, start, width, 0, settings);
+      for (let k = 1; k < 8; k += 2) nodes[k] = this.read(f, start + (k * width) / 8);
+      this.addBlock(worst, start, width, settings);
     }
   }
 
-  private scan(f: LogFunction, settings: TraceSettings, blocks: number): void {
+  private read(f: LogFunction, x: number): number {
+    const value = f.logAt(x, this.highest);
+    if (value > this.highest) this.highest = value;
+    return value;
+  }
+
+  /** False if a node off the grid shows something that the grid does not. */
+  private scan(f: LogFunction, settings: TraceSettings, blocks: number): boolean {
     const { nodes } = this;
     const { from, to } = settings;
     const width = (to - from) / blocks;
@@ -87,23 +108,32 @@ export class Trace {
     const inset = (to - from) * NARROWEST;
     this.size = 0;
     this.peak = NONE;
-    nodes[8] = f.logAt(from + inset);
+    let fooled = false;
+    nodes[8] = this.read(f, from + inset);
     for (let block = 0; block < blocks; block++) {
       const start = from + block * width;
       nodes[0] = nodes[8];
-      for (let k = 1; k < 9; k++) nodes[k] = f.logAt(Math.min(start + (k * width) / 8, to - inset));
-      let miss = 0;
-      if (block === blocks >> 1) {
-        miss = f.logAt(start + (OFF_GRID * width) / 8);
-        for (let k = 0; k < 9; k++) miss -= OFF_GRID_WEIGHTS[k] * nodes[k];
+      for (let i = 0; i < 8; i++) {
+        const k = MIDDLE_FIRST[i];
+        nodes[k] = this.read(f, Math.min(start + (k * width) / 8, to - inset));
       }
       this.size += STRIDE;
-      this.addBlock(this.size - STRIDE, start, width, Math.abs(miss) || 0, settings);
+      this.addBlock(this.size - STRIDE, start, width, settings);
+      if (block === blocks >> 1) fooled = this.misses(this.read(f, start + (OFF_GRID * width) / 8), settings);
     }
+    return !fooled;
+  }
+
+  private misses(offGrid: number, { tolerance }: TraceSettings): boolean {
+    const { nodes, panels, size } = this;
+    let miss = offGrid;
+    for (let k = 0; k < 9; k++) miss -= OFF_GRID_WEIGHTS[k] * nodes[k];
+    const expected = panels[size - STRIDE + ERROR] + panels[size - 2 * STRIDE + ERROR];
+    return Math.abs(miss) > CAUTION * (expected + tolerance) + 1e-13 * Math.abs(nodes[0] + nodes[8]);
   }
 
   /** Files the nine nodes as two panels: one at `slot`, and one at the end. */
-  private addBlock(slot: number, start: number, width: number, leastError: number, settings: TraceSettings): void {
+  private addBlock(slot: number, start: number, width: number, settings: TraceSettings): void {
     const { nodes, panels } = this;
     const second = this.size;
     this.size += STRIDE;
@@ -113,8 +143,8 @@ export class Trace {
     panels[slot] = start;
     panels[second] = start + width / 2;
     panels[slot + 1] = panels[second + 1] = width / 2;
-    panels[slot + ERROR] = Math.max(left, leastError);
-    panels[second + ERROR] = Math.max(right, leastError);
+    panels[slot + ERROR] = left;
+    panels[second + ERROR] = right;
     this.describe(slot, 0, settings);
     this.describe(second, 4, settings);
     const top = Math.max(panels[slot + TOP], panels[second + TOP]);
@@ -176,6 +206,10 @@ export class Trace {
       if (panels[at + DOUBT] > panels[worst + DOUBT]) worst = at;
     }
     if (!(panels[worst + DOUBT] > tolerance * total)) return -1;
+    if (this.rival > NONE && panels[worst + DOUBT] < LOOSEST * total) {
+      const lead = this.rival - this.peak - Math.log(total);
+      if (panels[worst + DOUBT] * quickExp(-RELAXATION * Math.max(lead, 0)) < tolerance * total) return -1;
+    }
     if (size <= MOST_PANELS * STRIDE) return worst;
     throw new InputError(
       `Variable "${name}" needs too many nodes: the density along it is too rough. Check that no part of the model draws random numbers, or raise the tolerance.`,

@@ -4,7 +4,7 @@ import type { Variables } from "../../bayes/model.ts";
 import type { Posterior } from "../../bayes/posterior.ts";
 import type { Axis, Mark, Panel, Style } from "../../figures/figure.ts";
 import type { Range } from "../../model/parameter.ts";
-import { linspace } from "../../numeric/elementary.ts";
+import { clamp, linspace } from "../../numeric/elementary.ts";
 
 export const POSTERIOR: Style = { series: "Posterior", colour: "combined" };
 
@@ -58,6 +58,21 @@ export interface MapAxis<Name extends string = string> extends Axis {
 /** The centres of `size` equal cells. */
 export function cellCentres([from, to]: Range, size: number): number[] {
   return linspace(from + (to - from) / size / 2, to - (to - from) / size / 2, size);
+}
+
+/** A square grid of densities on three times as many cells a side, by linear interpolation of their logs. */
+export function smoothed(densities: Float64Array): Float64Array {
+  const size = Math.sqrt(densities.length);
+  const logs = densities.map((density) => Math.log(density + Number.MIN_VALUE));
+  const places = cellCentres([-0.5, size - 0.5], 3 * size).map((place) => clamp(place, 0, size - 1.000001));
+  const along = (row: number, x: number): number => {
+    const at = row * size + Math.floor(x);
+    return logs[at] + (x % 1) * (logs[at + 1] - logs[at]);
+  };
+  return new Float64Array(9 * densities.length).map((_, i) => {
+    const [x, y] = [places[i % places.length], places[Math.floor(i / places.length)]];
+    return Math.exp((1 - (y % 1)) * along(Math.floor(y), x) + (y % 1) * along(Math.floor(y) + 1, x));
+  });
 }
 
 /** A square grid of densities, scaled to a peak of 1. */

@@ -30,8 +30,8 @@ export function skewModel(
   return defineModel({
     scene: {
       slant: { range: [slantMin, slantMax] },
-      tilt: { range: [tiltMin, tiltMax] },
       spin: { range: [-90, 90], circular: true },
+      tilt: { range: [tiltMin, tiltMax] },
     },
     cues: {
       axis1: ({ slant, tilt, spin }) => wrappedNormal(imageAngle(slant, tilt, spin), axisSd, 180),

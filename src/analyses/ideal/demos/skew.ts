@@ -2,10 +2,12 @@ import { infer } from "../../../bayes/posterior.ts";
 import { imageAngle, skewModel } from "../../../observers/ideal/skew.ts";
 import { InputError } from "../../../support/errors.ts";
 import { ADVANCED, defineDemo, linear, positive } from "../demo.ts";
-import { densitiesOf, densityPanel, dotAt, mapPanel, POSTERIOR } from "../panels.ts";
+import { densitiesOf, densityPanel, dotAt, mapPanel, POSTERIOR, smoothed } from "../panels.ts";
 
 const SLANT = { limits: [0, 90] } as const;
-const MAP_SIZE = 36;
+const MAP_SIZE = 32;
+/** Good to about 0.003°. */
+const FOR_VALUES = { tolerance: 1e-3 };
 /** A picture needs only about two digits. */
 const FOR_DISPLAY = { tolerance: 0.01 };
 const STEREO = { series: "Stereo", colour: 1 };
@@ -51,7 +53,7 @@ export const skewDemo = defineDemo({
     const angleAt = (spin: number): number => asAxis(imageAngle(s.figureSlant, s.figureTilt, spin));
     const { axis1 = angleAt(s.spin), axis2 = angleAt(s.spin + 90), stereoSlant, stereoTilt } = s;
     const model = skewModel(s);
-    const posterior = infer(model, { axis1, axis2, stereoSlant, stereoTilt });
+    const posterior = infer(model, { axis1, axis2, stereoSlant, stereoTilt }, FOR_VALUES);
     const [slant, tilt] = [posterior.marginal("slant"), posterior.marginal("tilt")];
     return {
       values: { axis1, axis2, slantMean: slant.mean, slantSd: slant.sd, tiltMean: tilt.mean, tiltSd: tilt.sd },
@@ -60,8 +62,8 @@ export const skewDemo = defineDemo({
         const x = { name: "tilt", label: "Tilt (deg)", domain: model.scene.tilt.range } as const;
         const y = { name: "slant", label: "Slant (deg)", domain: model.scene.slant.range } as const;
         const stereo = infer(model, { stereoSlant, stereoTilt }).given({ spin: 0 });
-        const ridge = densitiesOf(infer(model, { axis1, axis2 }, FOR_DISPLAY), x, y, MAP_SIZE);
-        const blob = densitiesOf(stereo, x, y, MAP_SIZE);
+        const ridge = smoothed(densitiesOf(infer(model, { axis1, axis2 }, FOR_DISPLAY), x, y, MAP_SIZE));
+        const blob = smoothed(densitiesOf(stereo, x, y, MAP_SIZE));
         const product = ridge.map((density, i) => density * blob[i]);
         const panels = [
           mapPanel("Skew symmetry", x, y, ridge),
