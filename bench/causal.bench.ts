@@ -1,9 +1,6 @@
-import { analysis } from "../src/analyses/fit/analysis.ts";
-import { loadExperiment } from "../src/analyses/fit/experiment.ts";
-import { loadObserver } from "../src/analyses/fit/models.ts";
-import { runAnalysis } from "../src/analyses/run.ts";
-import { effectiveLikelihood } from "../src/inference/screening.ts";
-import { nodeHost } from "../src/node/host.ts";
+import { readFileSync } from "node:fs";
+import type * as Library from "../src/index.ts";
+import type * as NodeLibrary from "../src/node/index.ts";
 import { hasRealData, sharedPath } from "../test/support/shared.ts";
 import { bestTime, report, runPythonPeer } from "./harness.ts";
 
@@ -18,27 +15,53 @@ interface PeerTimes {
   evaluations?: number;
 }
 
+type Kind = "counts" | "positions";
+
+// The built package is timed: run from source, every call between modules goes through a look-up.
+const built = (name: string): Promise<unknown> => import(new URL(`../dist/${name}.js`, import.meta.url).href);
+const cuekit = (await built("index")) as typeof Library;
+const { nodeHost } = (await built("node")) as typeof NodeLibrary;
+
+/** The likelihood that the shipped study gives a file of the peer's. */
+function likelihoodOf(file: string, kind: Kind): Library.Likelihood {
+  const counts = kind === "counts";
+  const rows = readFileSync(file, "utf8").trim().split("\n");
+  const trials = rows.flatMap((row) => {
+    const cells = row.split(",").map(Number);
+    const [s1, s2] = cells.map((cell) => (counts && cell === 0 ? Number.NaN : cell));
+    const task = counts ? "buttons" : "continuous";
+    return [s1, s2].flatMap((cue, i) =>
+      Number.isNaN(cue) ? [] : { stimulus: { s1, s2, task, report: i + 1 }, response: cells[2 + i] },
+    );
+  });
+  const observer = cuekit.causalObserver("averaging", { buttons: [1, 2, 3], lapseButtons: [0], lapseRange: [-50, 50] });
+  const parameters = { ...cuekit.PLAIN_CUES, ...(counts && { lapse: 0.001, motorSd: 0 }) };
+  return cuekit.createLikelihood(observer, cuekit.poolTrials(trials), { parameters });
+}
+
 /** Model averaging on one of the peer's own files, on one thread. */
-async function compare(name: string, kind: "counts" | "positions"): Promise<void> {
+async function compare(name: string, kind: Kind): Promise<void> {
   const file = sharedPath(`data/trials/bci-toolbox/${name}.csv`);
   const options = { files: [file], study: `bci-toolbox-${kind}`, models: ["averaging"] };
-  const fit = (intervals: "none" | "profile") => runAnalysis(analysis, { ...options, intervals }, { host: nodeHost });
-  const [{ parameters, logLikelihood, starts }] = (await fit("none")).result.fits;
-  const searching = await bestTime(() => fit("none"), 3);
-  const profiling = await bestTime(() => fit("profile"), 3);
+  const fit = (intervals: "none" | "profile") =>
+    cuekit.runAnalysis(cuekit.fitAnalysis, { ...options, intervals }, { host: nodeHost });
+  const { fits, declared } = (await fit("none")).result;
+  const [{ parameters, logLikelihood, starts }] = fits;
+  const searching = await bestTime(() => fit("none"), 2);
+  const profiling = await bestTime(() => fit("profile"), 2);
 
-  const { models, subjects } = await loadExperiment(analysis.options.parse(options), nodeHost);
-  const observer = await loadObserver(models[0], nodeHost.importModule);
-  const { likelihood } = effectiveLikelihood(observer, subjects[0].trials, models[0].design);
-  const values = likelihood.names.map((each) => parameters[each].estimate as number);
+  const likelihood = likelihoodOf(file, kind);
+  const best = (each: string): number => parameters[each].estimate as number;
+  const values = likelihood.names.map(best);
+  if (Math.abs(likelihood.logLikelihood(values) - (logLikelihood as number)) > 1e-6)
+    throw new Error("The likelihood timed is not the one fitted.");
   const evaluation = await bestTime(() => likelihood.logLikelihood(values), 300);
 
-  const places = PEER_ORDER.map((each) => likelihood.names.indexOf(each));
   const peer = runPythonPeer<PeerTimes>("bcitoolbox_time.py", "bcitoolbox", {
     file,
     kind,
-    values: places.map((place) => values[place]),
-    bounds: places.map((place) => likelihood.parameters[place].range),
+    values: PEER_ORDER.map(best),
+    bounds: PEER_ORDER.map((each) => declared[each].range),
     fit: PEER_FITS,
   });
   report(`${name}, one likelihood at the best fit`, evaluation, { name: PEER, ms: peer?.evaluation });
