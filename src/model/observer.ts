@@ -27,6 +27,8 @@ export interface Observer<Name extends string = string, Fields extends StimulusF
   rough?: boolean;
   /** Pure. Curried so that work that depends on the parameters alone is done once for all stimuli. */
   predict(parameters: ParameterValues<Name>): (stimulus: StimulusOf<Fields>) => Prediction;
+  /** A quicker, rougher `predict`, good enough to tell a search where the peaks are. */
+  draft?(parameters: ParameterValues<Name>): (stimulus: StimulusOf<Fields>) => Prediction;
 }
 
 /** An observer that keeps its own parameter and stimulus names, and also passes wherever any observer does. */
