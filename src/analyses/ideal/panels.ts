@@ -8,6 +8,8 @@ import { clamp, linspace } from "../../numeric/elementary.ts";
 
 export const POSTERIOR: Style = { series: "Posterior", colour: "combined" };
 
+const ZERO: Mark = { type: "rule", y: 0, colour: "muted", faint: true };
+
 export function line(xs: readonly number[], f: (x: number, index: number) => number, style: Style): Mark {
   return { type: "line", x: xs, y: xs.map((x, index) => f(x, index)), ...style };
 }
@@ -47,7 +49,7 @@ export function densityPanel(
     );
     return line(xs, (x) => marginal.density(x), style);
   });
-  return { title, x: { label, domain: window }, y: { label: "Density" }, marks: [...lines, ...marks] };
+  return { title, x: { label, domain: window }, y: { label: "Density" }, marks: [ZERO, ...lines, ...marks] };
 }
 
 export interface MapAxis<Name extends string = string> extends Axis {

@@ -63,7 +63,11 @@ export const robustDemo = defineDemo({
         );
         const estimates = places.map((place) => combine([...others, place]));
         const marks: Mark[] = Object.entries(RULES).map(([rule, series], k) =>
-          line(places, (_, i) => estimates[i][rule], { series, colour: k < 3 ? k : "combined" }),
+          line(places, (_, i) => estimates[i][rule], {
+            series,
+            colour: k < 3 ? k : "combined",
+            dashed: rule === "huber",
+          }),
         );
         const panel = {
           x: { label: "Measurement of the last cue" },
@@ -71,7 +75,7 @@ export const robustDemo = defineDemo({
           marks: [...marks, ruleAt({ x: last })],
         };
         const caption =
-          "Each rule's estimate as one cue moves and the others stay. The dashed line marks its present value.";
+          "Each rule's estimate as one cue moves and the others stay. The upright line marks its present value.";
         return [{ id: "robust", title: "The pull of a stray cue", caption, panels: [panel] }];
       },
     };
