@@ -1,7 +1,7 @@
 import { InputError } from "../support/errors.ts";
-import { CellsBuilder } from "./cells.ts";
+import { type Cells, CellsBuilder, cellText, pickCells } from "./cells.ts";
 import { settleDecimalMarks } from "./decimal-mark.ts";
-import { findLayout, type NumberedRow, type Row, SAMPLE_ROWS } from "./header.ts";
+import { extent, findLayout, isTotalsWord, type NumberedRow, type Row, SAMPLE_ROWS } from "./header.ts";
 import { checkTableSize } from "./limits.ts";
 import { type DecimalMark, foldText, isMissing, looksNumeric } from "./numerals.ts";
 import type { Sheet, Skipped } from "./sheet.ts";
@@ -20,13 +20,6 @@ const REASONS = {
   "repeated-header": "repeating the header",
   "note-rows": "holding a note, units or totals",
 } as const;
-
-/** The number of cells up to the last that is not blank. */
-function extent(row: Row): number {
-  let length = row.length;
-  while (length > 0 && row[length - 1].trim() === "") length--;
-  return length;
-}
 
 /** Turns rows of text, as they arrive from a text file or a workbook, into a sheet. */
 export class GridReader {
@@ -59,12 +52,17 @@ export class GridReader {
 
   finish(): Sheet {
     this.start();
-    const { place, rowCount, jumps, style } = this;
+    const { place, jumps, style } = this;
     const rowNumber = (row: number): number => row + (jumps.findLast((jump) => jump.row <= row)?.offset ?? 0);
     const columns = this.builders.map((_, index) => this.header?.[index]?.trim() ?? "");
-    const written = this.builders.map((builder, index) => ({
-      cells: builder.finish(rowCount),
-      marks: builder.marks,
+    const read = this.builders.map((builder) => builder.finish(this.rowCount));
+    let { rowCount } = this;
+    while (rowCount > 1 && isTotalsRow(read, rowCount - 1)) rowCount--;
+    for (let row = rowCount; row < this.rowCount; row++) this.skip("note-rows", rowNumber(row));
+    const kept = rowCount < this.rowCount ? new Int32Array(rowCount).map((_, row) => row) : undefined;
+    const written = read.map((cells, index) => ({
+      cells: kept ? pickCells(cells, kept) : cells,
+      marks: this.builders[index].marks,
       locate: (row: number) => `${place}, row ${rowNumber(row)}, column "${columns[index] || index + 1}"`,
     }));
     const cells = settleDecimalMarks(written, style.decimal, style.usualDecimal);
@@ -73,8 +71,11 @@ export class GridReader {
 
   private start(): void {
     const whole = this.sample !== undefined && this.sample.length < SAMPLE_ROWS;
-    const sample = (whole && unfoldWideCounts(this.sample ?? [])) || this.sample;
+    const wide = whole ? unfoldWideCounts(this.sample ?? []) : undefined;
+    const sample = wide?.rows ?? this.sample;
     this.sample = undefined;
+    for (const { number } of wide?.titles ?? []) this.skip("title-rows", number);
+    for (const { number } of wide?.notes ?? []) this.skip("note-rows", number);
     if (!sample?.length) return;
     const { start, hasHeader } = findLayout(sample.slice(0, SAMPLE_ROWS).map(({ row }) => row));
     for (const { number } of sample.slice(0, start)) this.skip("title-rows", number);
@@ -85,7 +86,7 @@ export class GridReader {
     const width = (this.header ?? sample[start].row).length;
     const pointOnly = (this.style.decimal ?? this.style.usualDecimal) === "point";
     this.builders = Array.from({ length: width }, () => new CellsBuilder(pointOnly));
-    if (hasHeader && body.length > 1 && isUnitsRow(body[0].row, body[1].row)) {
+    if (hasHeader && body.length > 1 && startsWithUnits(body.map(({ row }) => row))) {
       this.skip("note-rows", body.splice(0, 1)[0].number);
     }
     for (const { row, number } of body) this.addToBody(row, extent(row), number);
@@ -155,8 +156,16 @@ function withRowNames(header: Row, body: readonly { row: Row }[], style: GridSty
   return shifted && body.length > 1 && body.every(isRowName) ? ["", ...header] : header;
 }
 
-/** Whether a row has words, and no number, where the next has numbers. */
-function isUnitsRow(row: Row, next: Row): boolean {
-  if (row.some((cell) => looksNumeric(cell.trim()))) return false;
-  return row.some((cell, index) => !isMissing(cell.trim()) && looksNumeric(next[index]?.trim() ?? ""));
+/** Whether the first row has no number, words where the next has numbers, and no word that a trial has too. */
+function startsWithUnits([first, ...trials]: readonly Row[]): boolean {
+  const words = [...first.entries()].filter(([, cell]) => !isMissing(cell.trim()));
+  const recurs = ([column, cell]: [number, string]): boolean => trials.some((row) => row[column] === cell);
+  if (words.some(([, cell]) => looksNumeric(cell.trim())) || words.some(recurs)) return false;
+  return words.some(([column]) => looksNumeric(trials[0][column]?.trim() ?? ""));
+}
+
+/** A row that starts with a word such as Total. If the word recurs in its column, it names a condition. */
+function isTotalsRow(columns: readonly Cells[], row: number): boolean {
+  const first = columns.find(({ codes }) => codes[row] !== 0);
+  return first !== undefined && isTotalsWord(cellText(first, row)) && first.codes.indexOf(first.codes[row]) === row;
 }

@@ -17,6 +17,21 @@ export interface Layout {
 /** Rows that are looked at to find the header. */
 export const SAMPLE_ROWS = 200;
 
+/** The number of cells up to the last that is not blank. */
+export function extent(row: Row): number {
+  let length = row.length;
+  while (length > 0 && row[length - 1].trim() === "") length--;
+  return length;
+}
+
+/** What a spreadsheet's user writes before a row of sums or means. */
+export const isTotalsWord = (text: string): boolean =>
+  /^((grand )?total|sum|mean|average|avg|median|sd|std|sem|count|overall)s?:?$/i.test(text);
+
+/** pandas heads a table that has no names with the numbers from 0, after a blank for its index. */
+const isNumbering = (row: Row): boolean =>
+  extent(row) > 2 && row.slice(0, extent(row)).every((cell, index) => cell === (index === 0 ? "" : `${index - 1}`));
+
 type Kind = "empty" | "missing" | "number" | "word";
 
 function kindOf(cell: string): Kind {
@@ -38,6 +53,7 @@ function numericColumns(rows: readonly Kind[][]): boolean[] {
 
 /** Finds the header below any title: the row with the most words that stand above columns of numbers. */
 export function findLayout(sample: readonly Row[]): Layout {
+  if (isNumbering(sample[0]) && sample.slice(1).every((row) => row[0] !== "")) return { start: 0, hasHeader: true };
   const kinds = sample.map((row) => row.map(kindOf));
   const body = kinds.slice(kinds.length >> 1);
   const numeric = numericColumns(body);

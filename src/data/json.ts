@@ -45,12 +45,15 @@ function syntaxError(name: string, text: string, at: number, cause: string): Inp
   return new InputError(`${name}, from line ${line}, is not valid JSON: ${cause}. Mend it, or export it again.`);
 }
 
+/** Python writes NaN and Infinity bare. Strings are matched too, so that they are passed over. */
+const PYTHON_NUMBERS = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
+
+const asJson = (word: string): string => (word[0] === '"' ? word : word === "NaN" ? "null" : `"${word}"`);
+
 function parse(name: string, text: string, start: number, end: number): unknown {
   const document = text.slice(start, end);
   try {
-    // Python writes NaN for a missing number.
-    const python = document.includes("NaN");
-    return JSON.parse(python ? document.replace(/([:,[]\s*)NaN(?=\s*[,\]}])/g, "$1null") : document);
+    return JSON.parse(/NaN|Infinity/.test(document) ? document.replace(PYTHON_NUMBERS, asJson) : document);
   } catch (error) {
     throw syntaxError(name, text, start, (error as Error).message);
   }

@@ -28,5 +28,5 @@ export function plainNumeral(text: string, mark: DecimalMark): string | undefine
 export const looksNumeric = (text: string): boolean =>
   (plainNumeral(text, "point") ?? plainNumeral(text, "comma")) !== undefined;
 
-/** What names and labels are compared by: letter case and spacing do not count. */
-export const foldText = (text: string): string => text.trim().replace(/\s+/g, " ").normalize().toLowerCase();
+/** What names and labels are compared by: letter case, spacing and Unicode form do not count. */
+export const foldText = (text: string): string => text.trim().replace(/\s+/g, " ").normalize("NFKC").toLowerCase();

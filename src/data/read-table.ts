@@ -21,7 +21,7 @@ function nameColumns(name: string, sheet: Sheet, given: readonly string[] | unde
   }
   const seen = new Map<string, number>();
   const names = sheet.columns.map((own, index) => {
-    const column = given?.[index] ?? (own || String(index + 1));
+    const column = given?.[index] ?? (own || (sheet.columns.includes(`${index + 1}`) ? "unnamed" : `${index + 1}`));
     // PsychoPy and MATLAB tell `Response` from `response`, so only an exact repeat is renamed.
     const count = (seen.get(column) ?? 0) + 1;
     seen.set(column, count);

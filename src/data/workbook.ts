@@ -66,7 +66,7 @@ function chooseSheet(name: string, sheets: Worksheet[], wanted: string | undefin
   throw new InputError(`${name} has several sheets with data: ${names(tables).join(", ")}. Choose one with --sheet.`);
 }
 
-const cellText = (cell: unknown): string => (cell instanceof Date ? (cell.toJSON() ?? "") : String(cell ?? ""));
+const plainText = (cell: unknown): string => (cell instanceof Date ? (cell.toJSON() ?? "") : String(cell ?? ""));
 
 /** Reads one sheet of an xlsx workbook. */
 export async function readWorkbook(file: InputFile, { sheet, decimal }: ReadOptions): Promise<Sheet> {
@@ -83,7 +83,7 @@ export async function readWorkbook(file: InputFile, { sheet, decimal }: ReadOpti
   const grid = new GridReader(file.name, { decimal, usualDecimal: "point" });
   // A cell's number is spelled with an exponent if its three decimals could pass for thousands.
   const text = (cell: unknown): string =>
-    typeof cell === "number" && /\.\d{3}$/.test(String(cell)) ? `${cell}e0` : cellText(cell);
+    typeof cell === "number" && /\.\d{3}$/.test(String(cell)) ? `${cell}e0` : plainText(cell);
   for (const [index, row] of (chosen?.data ?? []).entries()) grid.add(row.map(text), index + 1);
   return grid.finish();
 }

@@ -1,7 +1,7 @@
 import { answersAmong } from "../../data/choices.ts";
 import { labelColumn } from "../../data/labels.ts";
 import type { ColumnProfile } from "../../data/profile.ts";
-import { missingIn, numberColumn, type Table } from "../../data/table.ts";
+import { keepTrials, missingIn, numberColumn, type Table } from "../../data/table.ts";
 
 /** Patterns for a column's name, in lower case with its words set apart by spaces. */
 const NAMES = {
@@ -10,7 +10,8 @@ const NAMES = {
   total: /^(n|(n|num|number)? ?(of )?(tot|totals?|trials)|total trials|out of|reps|repetitions)$/,
   response: /resp|choice|chose|answer|judge?ment|decision|\bkeys?\b|button|estimate|report|^(n |num )?yes$/,
   accuracy: /\b(corr|correct|acc|accuracy|outcome|hit)$/,
-  level: /level|stim|intensity|contrast|heading|comparison|probe|delta|diff|speed|^oris?$|orientation|angle|slant|^x$/,
+  level:
+    /level|stim(?!at)|intensity|contrast|heading|comparison|probe|delta|diff|speed|^oris?$|orientation|angle|slant|^x$/,
   standard: /\b(standard|std|ref|reference)\b/,
   conflict: /conflict|discrepancy/,
   reliability: /coh|reliab|noise|blur/,
@@ -117,15 +118,19 @@ function responseValues(table: Table, { column, total, answers }: ResponseRole):
   return numberColumn(table, column.name).map((value, row) => value / (totals?.[row] ?? 1));
 }
 
-/** The numeric column that the responses follow most closely, with some credit for a likely name. */
+/** The column named "level", or else the one that the responses follow most closely, with credit for a likely name. */
 export function findLevel(
   table: Table,
   columns: readonly ColumnProfile[],
   response: ResponseRole,
 ): ColumnProfile | undefined {
+  // Other responses, such as an estimate, follow the choice closely but are no stimulus.
+  const scales = columns.filter((each) => isScale(each) && (isNamed("level", each) || !isNamed("response", each)));
+  const named = scales.find(({ name }) => wordsOf(name) === "level");
+  if (named) return named;
   const rows = sampleOf(table);
   const responses = responseValues(table, response);
-  const scored = columns.filter(isScale).map((column) => {
+  const scored = scales.map((column) => {
     const closeness = Math.abs(correlation(rows, numberColumn(table, column.name), responses));
     const filled = 1 - column.missing / table.rowCount;
     return { column, score: (closeness + (isNamed("level", column) ? 0.3 : 0)) * Math.sqrt(filled) };
@@ -162,6 +167,16 @@ export function findCues(table: Table, columns: readonly ColumnProfile[]): Colum
   const gaps = cues.map(({ name }) => missingIn(table, name));
   const combined = sampleOf(table).some((row) => gaps.every((gap) => !gap(row)));
   return cues.length > 1 && combined ? columns.filter((column) => cues.includes(column)) : [];
+}
+
+/** The table without instruction screens and the like, whose keys would pass for responses. */
+export function withoutScreens(table: Table, columns: readonly ColumnProfile[]): Table {
+  const stimuli = columns.filter((column) => isScale(column) && isNamed("level", column));
+  // A column that is nearly always empty belongs to a few special trials.
+  const isMain = ({ missing }: ColumnProfile): boolean => missing < 0.8 * table.rowCount;
+  if (!stimuli.some(isMain) || stimuli.some(({ missing }) => missing === 0)) return table;
+  const names = stimuli.map(({ name }) => name);
+  return findCues(table, columns).length > 0 ? table : keepTrials(table, names);
 }
 
 const COMBINED =

@@ -13,6 +13,7 @@ import {
   labelsOf,
   occursWithout,
   type ResponseRole,
+  withoutScreens,
 } from "./roles.ts";
 
 export type OptionValues = Record<string, string | string[] | boolean | undefined>;
@@ -148,7 +149,7 @@ function psychometricSuggestion(roles: Roles, level: ColumnProfile): Suggestion 
   return suggestion(roles, "psychometric", "Fit a psychometric function for each condition", options, notes);
 }
 
-const UNITY_TASK = /unity|common|same.?diff/i;
+const UNITY_TASK = /unity|common|same/i;
 
 /** The analyses that suit a table, best first, guessed from its columns' names and values. There may be none. */
 export function suggestAnalyses(
@@ -160,6 +161,8 @@ export function suggestAnalyses(
     const notes = [`Check that the bundled study "${study}" describes your experiment; if not, edit a copy of it.`];
     return [{ analysis: "fit", options: { study }, purpose: "Fit and compare causal-inference observers", notes }];
   }
+  const trials = withoutScreens(table, columns);
+  if (trials !== table) return suggestAnalyses(trials);
   const file = columns.at(-1) as ColumnProfile;
   const named = columns.find((column) => isNamed("subject", column) && column.type !== "empty");
   // Lists of columns are split at commas.

@@ -142,6 +142,7 @@ function readMatrix(outer: Elements, element: Element, depth: number): { name: s
   if (sizes.length < 2 || sizes.length > MOST_DIMENSIONS) throw parts.fault();
   const shape = Array.from(sizes);
   if (!shape.every((size) => Number.isInteger(size) && size >= 0 && size < 2 ** 31)) throw parts.fault();
+  if (!Number.isSafeInteger(elementCount(shape))) throw parts.fault();
   const name = readName(parts.next().data);
   const readable =
     [CLASS.cell, CLASS.struct, CLASS.char].includes(arrayClass) ||
