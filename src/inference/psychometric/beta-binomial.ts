@@ -16,7 +16,7 @@ const STEPS = 2 * REACH * STEPS_PER_UNIT;
 const BARE = 1e-6;
 /** Up to this many trials, multiplying out a block's likelihood beats taking logs. */
 const FEW_TRIALS = 24;
-const LEAST_PROBABILITY = 1e-100;
+const LEAST_PROBABILITY = 1e-60;
 
 const tables = new Map<Sigmoid, Float64Array>();
 
@@ -34,20 +34,31 @@ function tableOf(sigmoid: Sigmoid): Float64Array {
   return table;
 }
 
-/** The log of p (p + step) (p + 2 step) … with `count` factors, by Stirling's series once they are large enough. */
-function logRising(p: number, step: number, count: number): number {
-  if (count === 0) return 0;
-  if (step === 0) return count * Math.log(p);
-  let first = p;
-  let left = count;
-  let product = 1;
-  for (; left > 0 && (left <= 4 || first < 4 * step); left--, first += step) product *= first;
-  const head = left === count ? 0 : Math.log(product);
-  if (left === 0) return head;
-  const last = first + left * step;
-  const [from, to] = [step / first, step / last];
-  const series = (to - from) / 12 - (to * to * to - from * from * from) / 360;
-  return head + (1 / from - 0.5) * Math.log1p(left * from) + left * (Math.log(last) - 1) + series;
+/**
+ * A weighted sum of logs of p (p + step) (p + 2 step) …, by Stirling's series once the factors are large enough.
+ * `terms` holds a p, a number of factors and a weight for each, up to `end`.
+ */
+function sumLogRising(terms: Float64Array, end: number, step: number): number {
+  let total = 0;
+  for (let at = 0; at < end; at += 3) {
+    let first = terms[at];
+    let left = terms[at + 1];
+    let product = 1;
+    for (; left > 0 && (left <= 4 || first < 4 * step); left--, first += step) product *= first;
+    let value = product === 1 ? 0 : Math.log(product);
+    if (left > 0) {
+      const last = first + left * step;
+      const from = step / first;
+      const to = step / last;
+      const rise = left * from;
+      // ln(1 + rise) / rise; its series keeps the precision when the step is tiny, or 0.
+      const growth = rise < 1e-3 ? 1 - rise * (0.5 - rise * (1 / 3 - rise * 0.25)) : Math.log(1 + rise) / rise;
+      const series = (to - from) * (1 / 12) - (to * to * to - from * from * from) * (1 / 360);
+      value += (left - 0.5 * rise) * growth + left * (Math.log(last) - 1) + series;
+    }
+    total += terms[at + 2] * value;
+  }
+  return total;
 }
 
 /** The blocks, with identical ones counted once. Many single trials, or a continuum of levels, are condensed. */
@@ -78,9 +89,9 @@ export function blocksOf({ blocks, pooled }: Observations, peak: Peak): Blocks {
  */
 export class BlockLikelihood {
   private readonly table: Float64Array;
-  /** The distinct sizes of blocks, and how many blocks have each. */
-  private readonly sizes: number[];
-  private readonly sizeCounts: number[];
+  /** For `sumLogRising`. It opens with the denominators, one for each size of block. */
+  private readonly terms: Float64Array;
+  private readonly denominators: number;
 
   constructor(
     private readonly blocks: Blocks,
@@ -91,20 +102,22 @@ export class BlockLikelihood {
     for (const [i, size] of blocks.total.entries()) {
       if (size > 1) tally.set(size, (tally.get(size) ?? 0) + blocks.repeats[i]);
     }
-    this.sizes = [...tally.keys()];
-    this.sizeCounts = [...tally.values()];
+    this.denominators = 3 * tally.size;
+    this.terms = new Float64Array(this.denominators + 6 * blocks.x.length);
+    this.terms.set([...tally].flatMap(([size, count]) => [1, size, -count]));
   }
 
   at({ location, scale, floor, gap, falling }: Curve, overdispersion: number): number {
-    const { table, sigmoid, sizes, sizeCounts } = this;
+    const { table, sigmoid, terms } = this;
     const { x, yes, total, repeats } = this.blocks;
     const squared = overdispersion * overdispersion;
-    const step = squared > 1e-14 ? squared / (1 - squared) : 0;
+    const step = squared / (1 - squared);
     const span = 1 - floor - gap;
     const bare = floor < BARE || gap < BARE;
     const slope = 1 / scale;
     let logLikelihood = 0;
     let product = 1;
+    let end = this.denominators;
     for (let i = 0; i < x.length; i++) {
       const z = (x[i] - location) * slope;
       const position = z <= -REACH ? 0 : z >= REACH ? STEPS : (z + REACH) * STEPS_PER_UNIT;
@@ -119,7 +132,13 @@ export class BlockLikelihood {
       const said = yes[i];
       const denied = total[i] - said;
       if (total[i] > FEW_TRIALS || repeats[i] !== 1 || p < BARE || q < BARE) {
-        logLikelihood += repeats[i] * (logRising(p, step, said) + logRising(q, step, denied));
+        terms[end] = p;
+        terms[end + 1] = said;
+        terms[end + 2] = repeats[i];
+        terms[end + 3] = q;
+        terms[end + 4] = denied;
+        terms[end + 5] = repeats[i];
+        end += 6;
         continue;
       }
       for (let k = said | 0; k > 0; k--, p += step) product *= p;
@@ -129,7 +148,6 @@ export class BlockLikelihood {
         product = 1;
       }
     }
-    for (let j = 0; j < sizes.length; j++) logLikelihood -= sizeCounts[j] * logRising(1, step, sizes[j]);
-    return logLikelihood + Math.log(product);
+    return logLikelihood + Math.log(product) + sumLogRising(terms, end, step);
   }
 }
