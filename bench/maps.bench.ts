@@ -27,9 +27,11 @@ async function stereoPairs(scratch: string): Promise<void> {
     const estimate = () => cuekit.estimateDisparity(left, right, { maxDisparity: disparities - 1 });
     const { disparity, confidence } = estimate();
     const { bad1 } = cuekit.scoreMap(cuekit.mapErrors([disparity], cuekit.decodePfm(file(truth)), visible), confidence);
+    const ms = await bestTime(estimate, REPEATS);
     const sgbm = { name: "StereoSGBM", ms: peer?.ms };
     const note = `${bad1.toFixed(2)}% wrong${peer ? ` against ${peer.bad1.toFixed(2)}%` : ""}`;
-    report(`${name}, matching alone, one thread`, await bestTime(estimate, REPEATS), sgbm, note);
+    report(`${name}, matching alone, one thread`, ms, sgbm, note);
+    if (peer) console.log(`    that is ${(ms / peer.ms).toFixed(1)} times StereoSGBM's time`);
     const args = ["disparity", ...images, "--max-disparity", `${disparities - 1}`, "--map", join(scratch, "map.pfm")];
     report(`${name}, whole command`, bestCommand(args).ms, sgbm);
   }

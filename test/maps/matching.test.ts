@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createRandom } from "../../src/numeric/random.ts";
-import { meanOf } from "../../src/vision/dense/confidence.ts";
 import { estimateDisparity } from "../../src/vision/dense/disparity.ts";
-import { boxMean } from "../../src/vision/dense/filters.ts";
+import { boxMean, meanOf } from "../../src/vision/dense/filters.ts";
 import { estimateFlow } from "../../src/vision/dense/flow.ts";
 import { mapErrors, scoreMap } from "../../src/vision/dense/score.ts";
 import { box, disc, motionScene, render, stereoScene, texture } from "../support/scene.ts";
@@ -104,6 +103,11 @@ describe("flow", () => {
       expect(flowScore(estimateFlow(plane.first, plane.second), plane).meanError).toBeLessThan(0.1);
     });
     fc.assert(property, { seed: 1, numRuns: 6 });
+  });
+
+  test("refuses a strip whose search would take gigabytes", () => {
+    const strip = image(60_000, 16, (x, y) => (x * x + y) % 251);
+    expect(() => estimateFlow(strip, strip)).toThrow(/too long and low/);
   });
 
   test("warns of a narrow range, and refuses an impossible one", () => {

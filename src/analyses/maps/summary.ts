@@ -1,5 +1,5 @@
 import type { Warning } from "../../support/result.ts";
-import { meanOf } from "../../vision/dense/confidence.ts";
+import { meanOf } from "../../vision/dense/filters.ts";
 import { type MapScore, mapErrors, scoreMap } from "../../vision/dense/score.ts";
 import type { GreyImage, Size } from "../../vision/image.ts";
 import type { Truth } from "./files.ts";

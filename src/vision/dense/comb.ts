@@ -7,7 +7,7 @@ import type { Size } from "../image.ts";
 interface Smoothness {
   /** For a change of one pixel. */
   step: number;
-  /** For a jump to anywhere, where the image is flat and across a strong edge. */
+  /** For a jump to anywhere, where the image is flat and across a strong edge; below 0, a jump is the likelier. */
   jump: number;
   jumpAtEdge: number;
 }

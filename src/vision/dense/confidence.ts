@@ -1,7 +1,7 @@
 import { logistic } from "../../numeric/elementary.ts";
 import type { Warning } from "../../support/result.ts";
 import { createGreyImage, type GreyImage } from "../image.ts";
-import { boxMean } from "./filters.ts";
+import { boxMean, meanOf } from "./filters.ts";
 
 /** Half-widths in pixels of the squares over which the signs of trouble are averaged. */
 const NEAR = 2;
@@ -70,12 +70,6 @@ export function confidenceOf(planes: readonly GreyImage[], signs: Signs): GreyIm
     confidence.data[at] = logistic(logOdds) * (1 - BLANK_DOUBT * blank[at] * blank[at] * blank[at]);
   }
   return confidence;
-}
-
-export function meanOf({ data }: GreyImage): number {
-  let sum = 0;
-  for (let at = 0; at < data.length; at++) sum += data[at];
-  return sum / data.length;
 }
 
 export function confidenceWarnings(confidence: GreyImage): Warning[] {

@@ -4,14 +4,20 @@ import { createGreyImage, type GreyImage, shrinkImage } from "../image.ts";
 /** The SD in grey levels that images are brought to, and in which the matcher's constants are stated. */
 const STANDARD_CONTRAST = 50;
 
+export function meanOf({ data }: GreyImage): number {
+  let sum = 0;
+  for (let at = 0; at < data.length; at++) sum += data[at];
+  return sum / data.length;
+}
+
 /** Sets the mean to 0 and the SD to 50, so that neither exposure nor bit depth matters. */
-export function standardise({ width, height, data }: GreyImage): GreyImage {
-  let [sum, squares] = [0, 0];
-  for (let pixel = 0; pixel < data.length; pixel++) sum += data[pixel];
-  const mean = sum / data.length;
+export function standardise(image: GreyImage): GreyImage {
+  const { width, height, data } = image;
+  const mean = meanOf(image);
+  const result = createGreyImage(width, height);
+  let squares = 0;
   for (let pixel = 0; pixel < data.length; pixel++) squares += (data[pixel] - mean) ** 2;
   const gain = STANDARD_CONTRAST / Math.sqrt(squares / data.length);
-  const result = createGreyImage(width, height);
   for (let pixel = 0; pixel < data.length; pixel++) result.data[pixel] = gain * (data[pixel] - mean);
   return result;
 }

@@ -92,7 +92,7 @@ function relax(system: Float32Array, across: Float32Array, down: Float32Array, f
   }
 }
 
-/** Changes `flow` in place. */
+/** Changes `flow` in place. `fullSize` is false for the smaller copies of the frames. */
 export function refineFlow(pair: ImagePair, flow: Flow, fullSize: boolean): void {
   const smoothness = fullSize ? SMOOTHNESS : COARSE_SMOOTHNESS;
   const guide = filter(pair[0], BINOMIAL, BINOMIAL);

@@ -2,7 +2,7 @@
 import { clamp } from "../../numeric/elementary.ts";
 import { createGreyImage, type GreyImage } from "../image.ts";
 import { allCandidates, inferRows, type Matching, mostProbable } from "./comb.ts";
-import { type Features, mismatch, mismatchTables, UNSEEN_COST, unseenLikelihood } from "./likelihood.ts";
+import { type Features, MISMATCH_TABLES, mismatch, UNSEEN_COST, unseenLikelihood } from "./likelihood.ts";
 
 /** Rightward and downward displacement, in pixels. */
 export interface Flow {
@@ -14,7 +14,7 @@ export interface Flow {
 export type CostOf = (at: number, x: number, y: number) => number;
 
 export function costsBetween([first, { width, height, census, gradient }]: readonly Features[]): CostOf {
-  const { costs } = mismatchTables();
+  const { costs } = MISMATCH_TABLES;
   return (at, x, y) =>
     x < 0 || y < 0 || x >= width || y >= height
       ? UNSEEN_COST
@@ -23,7 +23,7 @@ export function costsBetween([first, { width, height, census, gradient }]: reado
 
 /** Writes each pixel's likelihoods as rows of displacements, each row ending in a zero. */
 function rowFiller(first: Features, { width, height, census, gradient }: Features, reach: number): Matching["fillRow"] {
-  const { likelihoods } = mismatchTables();
+  const { likelihoods } = MISMATCH_TABLES;
   return (y, row) => {
     for (let x = 0, at = 0; x < width; x++) {
       const ownCensus = first.census[y * width + x];

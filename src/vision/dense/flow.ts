@@ -16,9 +16,12 @@ const CELLS_PER_PIXEL = 40;
 const FEWEST_CELLS = 2e6;
 const MOST_SURVEY_CELLS = 6e6;
 const MOST_SEARCH_CELLS = 60e6;
+/** Only a strip that is too low to be halved can exceed this. */
+const MOST_CELLS_IN_ROW = 8e6;
 /** In pixels of the copy searched; labels are 16-bit. */
 const LONGEST_REACH = 64;
 
+/** The first frame's flow, and how far each pixel's can be trusted. */
 export interface FlowMap extends Flow {
   /** The probability that the flow is right to within a pixel. */
   confidence: GreyImage;
@@ -63,7 +66,10 @@ function levelsFor(
   const cells = clamp(CELLS_PER_PIXEL * pair[0].data.length, FEWEST_CELLS, mostCells);
   const reachAt = (factor: number): number => Math.ceil(maxDisplacement / factor);
   const levels = pyramidOf(pair, ({ data }, factor) => data.length * (2 * reachAt(factor) + 1) ** 2 <= cells);
-  return { levels, reach: reachAt(2 ** (levels.length - 1)) };
+  const reach = reachAt(2 ** (levels.length - 1));
+  if (levels[levels.length - 1][0].width * (2 * reach + 1) ** 2 > MOST_CELLS_IN_ROW)
+    throw new InputError(`Frames of ${formatSize(pair[0])} pixels are too long and low to search. Crop them to a shorter strip.`);
+  return { levels, reach };
 }
 
 /** A quick look at a small copy, for the larger of each pixel's two components. */

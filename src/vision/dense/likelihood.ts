@@ -45,16 +45,18 @@ function addNeighbours(census: Int32Array, { width, data }: GreyImage, row: numb
   }
 }
 
+/** The code of each gradient, in steps of a quarter of a grey level. */
+const [CODE_STEPS, CODE_REACH] = [4, 1280];
+const GRADIENT_CODES = new Int8Array(2 * CODE_REACH + 1).map((_, index) => {
+  const code = Math.round(GRADIENT_CODES_PER_NEPER * Math.asinh((index - CODE_REACH) / CODE_STEPS / GRADIENT_KNEE));
+  return clamp(code, -LARGEST_GRADIENT_CODE, LARGEST_GRADIENT_CODE);
+});
+
 function gradientCodes(image: GreyImage): Int8Array {
-  const [steps, reach] = [4, 1280];
-  const codes = Int8Array.from({ length: 2 * reach + 1 }, (_, index) => {
-    const code = Math.round(GRADIENT_CODES_PER_NEPER * Math.asinh((index - reach) / steps / GRADIENT_KNEE));
-    return Math.max(-LARGEST_GRADIENT_CODE, Math.min(code, LARGEST_GRADIENT_CODE));
-  });
-  const { data } = filter(image, [-steps, 0, steps], LIGHT_BLUR);
+  const { data } = filter(image, [-CODE_STEPS, 0, CODE_STEPS], LIGHT_BLUR);
   const gradient = new Int8Array(data.length);
   for (let at = 0; at < data.length; at++)
-    gradient[at] = codes[Math.max(0, Math.min((data[at] + reach + 0.5) | 0, 2 * reach))];
+    gradient[at] = GRADIENT_CODES[Math.max(0, Math.min((data[at] + CODE_REACH + 0.5) | 0, 2 * CODE_REACH))];
   return gradient;
 }
 
@@ -77,14 +79,16 @@ export function mismatch(census: number, otherCensus: number, gradient: number, 
   return (count << 8) | ((gradient - otherGradient) & 255);
 }
 
-/** The likelihood of each mismatch, and its cost: minus its logarithm. */
-export function mismatchTables(): { likelihoods: Float32Array; costs: Float32Array } {
+function mismatchTables(): { likelihoods: Float32Array; costs: Float32Array } {
   const term = ({ most, scale }: typeof CENSUS_COST, size: number): number => most * (1 - Math.exp(-size / scale));
   const census = Float64Array.from({ length: CENSUS_BITS + 1 }, (_, bits) => term(CENSUS_COST, bits));
   const gradient = Float64Array.from({ length: 256 }, (_, byte) => term(GRADIENT_COST, Math.min(byte, 256 - byte)));
   const costs = new Float32Array(census.length << 8).map((_, index) => census[index >> 8] + gradient[index & 255]);
   return { costs, likelihoods: costs.map((cost) => Math.exp(-cost)) };
 }
+
+/** The likelihood of each mismatch, and its cost: minus its logarithm. */
+export const MISMATCH_TABLES = mismatchTables();
 
 /**
  * The likelihood of a partner outside the other image. A blank pixel matches there as well as anywhere, or the image's

@@ -17,6 +17,7 @@ const MOST_BANDS = 8;
 /** What all the bands may hold at once, were each on a worker of its own. */
 const MEMORY_BYTES = 600e6;
 
+/** The left image's disparities, and how far each can be trusted. */
 export interface DisparityMap {
   /** In pixels: left (x, y) shows what right (x - disparity, y) does. */
   disparity: GreyImage;

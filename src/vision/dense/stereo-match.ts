@@ -2,7 +2,7 @@
 import type { GreyImage } from "../image.ts";
 import { allCandidates, type Candidates, inferRows, mostProbable } from "./comb.ts";
 import { halve } from "./filters.ts";
-import { type Features, featuresOf, mismatch, mismatchTables, UNSEEN_COST, unseenLikelihood } from "./likelihood.ts";
+import { type Features, featuresOf, MISMATCH_TABLES, mismatch, UNSEEN_COST, unseenLikelihood } from "./likelihood.ts";
 import { candidatesFrom, type DisparityRange, labelsOf, type Matches } from "./stereo-candidates.ts";
 
 /** A search over more disparities than this is first made at half the size, up to twice over. */
@@ -95,7 +95,7 @@ export function matchStereo(leftImage: GreyImage, rightImage: GreyImage, range: 
   const { width, height } = leftImage;
   const { lowest, counts } = findCandidates(leftImage, rightImage, range, halvings);
   const [left, right] = [featuresOf(leftImage), featuresOf(rightImage)];
-  const { likelihoods, costs } = mismatchTables();
+  const { likelihoods, costs } = MISMATCH_TABLES;
   const pair = { left, right, lowest, counts, minDisparity: range.minDisparity, likelihoods, costs };
   const [probability, cost] = [new Float32Array(width * height), new Float32Array(width * height)];
   const matches = { width, height, disparity: new Int16Array(width * height), probability, cost, census: left.census };
