@@ -68,7 +68,9 @@ function levelsFor(
   const levels = pyramidOf(pair, ({ data }, factor) => data.length * (2 * reachAt(factor) + 1) ** 2 <= cells);
   const reach = reachAt(2 ** (levels.length - 1));
   if (levels[levels.length - 1][0].width * (2 * reach + 1) ** 2 > MOST_CELLS_IN_ROW)
-    throw new InputError(`Frames of ${formatSize(pair[0])} pixels are too long and low to search. Crop them to a shorter strip.`);
+    throw new InputError(
+      `Frames of ${formatSize(pair[0])} pixels are too long and low to search. Crop them to a shorter strip.`,
+    );
   return { levels, reach };
 }
 
