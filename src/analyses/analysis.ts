@@ -89,6 +89,11 @@ export interface Analysis<
   present(result: Result<Body, z.output<Schema>>): Presentation;
 }
 
+/** What drawing a result needs of its analysis, whatever that analysis's own types. */
+export type Presenter<Saved extends Result = Result> = Pick<Analysis, "name" | "options" | "positionals"> & {
+  present(result: Saved): Presentation;
+};
+
 export function defineAnalysis<Schema extends z.ZodObject, Input, Output, Shared, Body extends ResultBody>(
   analysis: Analysis<Schema, Input, Output, Shared, Body>,
 ): Analysis<Schema, Input, Output, Shared, Body> {

@@ -1,4 +1,4 @@
-import type { Analysis } from "./analysis.ts";
+import type { Presenter } from "./analysis.ts";
 import { describeOptions, flagOf, isRepeated } from "./options.ts";
 
 /** Which options go by position, and which lists repeat their flag rather than take commas. */
@@ -40,7 +40,12 @@ export function commandLine(name: string, options: Record<string, unknown>): str
 }
 
 /** The shortest command that repeats a run. `program` is shell text. */
-export function commandOf(analysis: Analysis, options: Record<string, unknown>, seed = 1, program = "cuekit"): string {
+export function commandOf(
+  analysis: Omit<Presenter, "present">,
+  options: Record<string, unknown>,
+  seed = 1,
+  program = "cuekit",
+): string {
   const { name, positionals = [] } = analysis;
   const infos = describeOptions(analysis.options);
   const changed = infos.filter((info) => JSON.stringify(options[info.key]) !== JSON.stringify(info.default));

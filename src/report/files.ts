@@ -1,4 +1,4 @@
-import type { Analysis, Attachment, Result } from "../analyses/analysis.ts";
+import type { Attachment, Presenter, Result } from "../analyses/analysis.ts";
 import { tableCsv } from "../figures/csv.ts";
 import { figureSvg } from "../figures/svg.tsx";
 import { reportHtml } from "./html.tsx";
@@ -21,7 +21,7 @@ function pathMaker(folder: string, extension: string): (id: string) => string {
 }
 
 /** The report, with each table as CSV and each figure as SVG. */
-export function reportFiles(analysis: Analysis, result: Result): ReportFile[] {
+export function reportFiles<Saved extends Result>(analysis: Presenter<Saved>, result: Saved): ReportFile[] {
   const presentation = analysis.present(result);
   const [tablePath, figurePath] = [pathMaker("tables", "csv"), pathMaker("figures", "svg")];
   return [

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
-import type { Analysis, Result } from "../analyses/analysis.ts";
+import type { Presenter, Result } from "../analyses/analysis.ts";
 import { commandOf } from "../analyses/command-line.ts";
 import type { Presentation } from "../figures/presentation.ts";
 import { PresentationView } from "./presentation-view.tsx";
@@ -11,7 +11,7 @@ const PAGE_STYLE = "main { max-width: 960px; margin: 2rem auto; padding: 0 1rem;
 /** The page can run no script and reach no server. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-function Provenance({ analysis, result }: { analysis: Analysis; result: Result }): JSX.Element {
+function Provenance({ analysis, result }: { analysis: Presenter; result: Result }): JSX.Element {
   return (
     <section>
       <h2>To repeat this</h2>
@@ -35,9 +35,9 @@ function Provenance({ analysis, result }: { analysis: Analysis; result: Result }
 }
 
 /** A result as one self-contained HTML page. */
-export function reportHtml(
-  analysis: Analysis,
-  result: Result,
+export function reportHtml<Saved extends Result>(
+  analysis: Presenter<Saved>,
+  result: Saved,
   presentation: Presentation = analysis.present(result),
 ): string {
   const page = (

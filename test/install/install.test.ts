@@ -83,6 +83,20 @@ describe.each([
       expect(existsSync(join(folder, "size", file))).toBe(true);
   });
 
+  test("the TypeScript examples in the docs compile against the installed types", () => {
+    const names = readdirSync(join(installed, "docs")).flatMap((page) => {
+      const text = page.endsWith(".md") ? readFileSync(join(installed, "docs", page), "utf8") : "";
+      return Array.from(text.matchAll(/^```ts\n(.*?)^```/gms), ([, code], i) => {
+        const name = code.match(/^\/\/ ([\w-]+\.ts)\b/)?.[1] ?? `${page}-${i}.ts`;
+        writeFileSync(join(folder, name), code);
+        return name;
+      });
+    });
+    const node = ["--typeRoots", join(ROOT, "node_modules/@types"), "--types", "node"];
+    const flags = "--strict --noEmit --allowImportingTsExtensions --module nodenext --target es2023".split(" ");
+    expect(tool("tsc", ...flags, ...node, ...names)).toBe("");
+  });
+
   test("the library imports in Node, with its types, and through a bundler", () => {
     tool("tsc", "--strict", "--module", "nodenext", "--target", "es2023", "program.ts", "node-program.ts");
     expect(runIn(folder, process.execPath, "program.js")).toBe("0.8413\n");
