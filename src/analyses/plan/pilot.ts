@@ -7,6 +7,7 @@ import { InputError } from "../../support/errors.ts";
 import { formatCount, formatGroup, formatNumber } from "../../support/format.ts";
 import type { Estimate, Warning } from "../../support/result.ts";
 import type { Host } from "../analysis.ts";
+import { presentAnalysis } from "../analyze/present.ts";
 import type { AnalyzeResult } from "../analyze/result.ts";
 import { splitAssignment } from "../options.ts";
 import { readEarlierResult } from "./earlier-result.ts";
@@ -63,7 +64,7 @@ export async function readPilot(
   wanted: string[],
   host: Host,
 ): Promise<{ population: Partial<Population>; warnings: Warning[] }> {
-  const result = await readEarlierResult<AnalyzeResult>(file, "analyze", host);
+  const result = await readEarlierResult<AnalyzeResult>(file, { name: "analyze", present: presentAnalysis }, host);
   const { cues, group, sigma: groupSigma } = pickGroup(result, wanted, file);
   const members = result.observers.filter((each) => JSON.stringify(each.group) === JSON.stringify(group));
   const { response } = result.design;

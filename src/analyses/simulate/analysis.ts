@@ -118,7 +118,7 @@ async function simulateStudy({ setup, count, file }: Request, context: TaskConte
   for (const { parameters } of subjects) for (const name of idle) delete parameters[name];
   return {
     ...{ simulated: true, model: model.name, cues: setup.cues, table: { name: file, columns: header, rows } },
-    ...{ next: await nextCommand(setup, file, header), ...described, subjects },
+    ...{ next: nextCommand(setup, file, header), ...described, subjects },
     overview: overviewOf(setup, shown),
     warnings: warningsOf(setup, idle),
     attachments: [{ name: TABLE_NAME, option: "table", content: texts.join("") }],

@@ -1,5 +1,6 @@
-import { loadAnalysis } from "../catalog.ts";
+import type { Analysis } from "../analysis.ts";
 import { commandLine, commandOf } from "../command-line.ts";
+import { analysis as fitAnalysis } from "../fit/analysis.ts";
 import { splitAssignment } from "../options.ts";
 import { cueLayoutOptions, type SimulationOptions } from "./options.ts";
 import type { Setup } from "./setup.ts";
@@ -51,7 +52,7 @@ function fitFlags({ options, study, models: [{ name, source }] }: Setup, header:
 }
 
 /** The command that analyses the simulated table, whose first column names the subject. */
-export async function nextCommand(setup: Setup, file: string, header: string[]): Promise<string> {
+export function nextCommand(setup: Setup, file: string, header: string[]): string {
   const { family, options, responses } = setup;
   const [files, subject, response] = [[file], header[0], responses[0].name];
   if (family === "psychometric") {
@@ -66,7 +67,7 @@ export async function nextCommand(setup: Setup, file: string, header: string[]):
     });
   }
   if (family !== "cue rule")
-    return commandOf(await loadAnalysis("fit"), { files, subject, ...fitFlags(setup, header) });
+    return commandOf(fitAnalysis as unknown as Analysis, { files, subject, ...fitFlags(setup, header) });
   const layout = ["cues", "level", ...Object.keys(cueLayoutOptions), ...(options.files.length > 0 ? ["conflict"] : [])];
   return commandLine("analyze", {
     ...{ files, subject, ...pick(options, layout), response, by: factorsFor(setup) },

@@ -7,6 +7,7 @@ import { CAUSAL_STRATEGIES } from "../../observers/causal.ts";
 import { CUE_RULES } from "../../observers/cue-rules.ts";
 import { unknownName } from "../../support/errors.ts";
 import type { Host } from "../analysis.ts";
+import { analysis as fitAnalysis } from "../fit/analysis.ts";
 import { loadStudy } from "../fit/load-study.ts";
 import { createModels, findObservers, loadObserver, type Model } from "../fit/models.ts";
 import type { FitResult } from "../fit/result.ts";
@@ -116,7 +117,7 @@ async function loadDesign(
 
 /** Adds the parameters of an earlier fit, and names any that have to be made up for want of one. */
 async function withFitted(setup: Setup, file: string, free: string[][], host: Host): Promise<Setup> {
-  const result = await readEarlierResult<FitResult>(file, "fit", host);
+  const result = await readEarlierResult<FitResult>(file, fitAnalysis, host);
   const fitted = setup.models.map(({ name }, m) => fittedValues(result, name, free[m], file));
   const isKnown = (name: string, m: number): boolean =>
     lookUp(setup.population.medians, name) !== undefined || [...fitted[m].values()].every((own) => own.has(name));
