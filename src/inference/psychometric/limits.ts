@@ -34,16 +34,17 @@ export interface Limits {
 const profileAt = (scale: number, { data, peak, model }: Problem): number =>
   searchCounts(peak.counts, data, { ...model, scale: scale * data.unit }).logLikelihood;
 
-/** Whether a forced choice was, on the whole, well between chance and perfect, where a staircase keeps it. */
-function isMidway({ peak: { counts }, model: { chance } }: Problem): boolean {
-  const share = chance === undefined ? 0 : (sum(counts.yes) / sum(counts.total) - chance) / (1 - chance);
-  return share > 0.25 && share < 0.85;
+/** Whether the responses lie, on the whole, well away from both asymptotes, as a staircase keeps them. */
+function isMidway({ peak: { counts }, model }: Problem): boolean {
+  const { chance = 0 } = model;
+  const share = (sum(counts.yes) / sum(counts.total) - chance) / (1 - chance);
+  return !hasFreeFloor(model) && share > (model.equal ? 0.15 : 0.25) && share < 0.85;
 }
 
-/** A curve that can rest on its floor, or move it, has more ways to fit noise, and more still with many levels. */
+/** A curve that can rest on an asymptote, or move both, has more ways to fit noise, and more still with many levels. */
 function gainOverFlatNeeded(problem: Problem): number {
   const { data, model } = problem;
-  if (model.equal || isMidway(problem)) return DECISIVE_GAIN;
+  if (isMidway(problem)) return DECISIVE_GAIN;
   return DECISIVE_GAINS[hasFreeFloor(model) ? 2 : 1] + 0.7 * Math.log(Math.max(data.pooled.x.length / 10, 1));
 }
 
@@ -79,7 +80,7 @@ export function likelihoodLimits(problem: Problem): Limits {
   if (!beatsFlat) {
     limits.scale.push("upper");
     limits.warnings.push(NOT_IDENTIFIED);
-    const isPlaced = hasEstimate || (model.options.method !== "ml" && isMidway(problem));
+    const isPlaced = hasEstimate || (model.options.method !== "ml" && model.chance !== undefined && isMidway(problem));
     if (movable) limits.location.push("lower", "upper", ...(isPlaced ? [] : ["estimate" as const]));
   } else if (rivals.length > 0) {
     limits.warnings.push(STEP);
@@ -114,7 +115,7 @@ export function limitByPrior(limits: Limits, problem: Problem, prior: Prior, dra
   const tooSteep = !limits.scale.includes("lower") && scale < Math.min(lower, 2 * prior.finest);
   if (!tooBroad && !tooSteep && !prior.widened) return;
   if (tooBroad || tooSteep) limits.scale.push(tooBroad ? "upper" : "lower");
-  if (tooBroad ? scale > upper || prior.widened : scale < prior.finest && tooSteep) {
+  if (tooBroad ? scale > upper || prior.widened || limits.scale.includes("lower") : scale < prior.finest && tooSteep) {
     limits.scale.push("estimate");
     if (model.location === undefined) limits.location.push("estimate", "lower", "upper");
   }
