@@ -132,7 +132,7 @@ export function blurred(
       if (values[i] > most) most = values[i];
     }
     // Noise spreads the error of a piece that is narrower than itself.
-    const allowed = tolerance * (least + 0.01 * most + floor) * Math.max(1, sd / (2 * half));
+    const allowed = tolerance * (Math.max(least + 0.01 * most, 0) + floor) * Math.max(1, sd / (2 * half));
     return error > allowed && 2 * half > FINEST * narrowest ? undefined : values;
   };
   const create = (middle: number, half: number): Piece => ({

@@ -65,7 +65,7 @@ function estimateSampler(belief: Belief, meanG: number, meanY: number, fused: bo
       const centre = 0.5 * slope * perCurvature;
       const peak = c + 0.5 * (y * y * perB - u * u * perA + slope * centre);
       const common = matching ? logisticShare(peak, curvature, centre, reach) : positiveShare(peak, curvature, centre);
-      values[i] += fastNormalPdf(z) * perSd * (fused ? common : 1 - common);
+      values[i] += fastNormalPdf(z) * perSd * (fused ? common : Math.max(1 - common, 0));
     }
   };
 }

@@ -17,7 +17,7 @@ function budgetFor(belief: Belief, blurring: Blurring): number {
   if (belief.strategy !== "averaging") return belief.strategy === "matching" ? 1500 : 0;
   // Level curves pay off only if most stimuli share them, so a typical stimulus decides for all but the cheapest.
   const typical = scatterCost(belief, scatterSteps(belief, belief.usualSteepness(), blurring.motorSd), 0, blurring);
-  return typical < 4000 ? MOST_NODES : 1000;
+  return typical < 3000 ? MOST_NODES : 1000;
 }
 
 /** The densities of pointing responses under one belief, each by the cheapest method that suits it. */
@@ -68,7 +68,7 @@ export class Pointing {
       { centre: g, sd: sdG },
       { centre: belief.fused(g, y), sd: sdF },
     ];
-    const certain = this.least === 0 ? belief.certainty(g, y, reach) : undefined;
+    const certain = belief.certainty(g, y, reach);
     if (certain !== undefined) {
       const sd = Math.sqrt(bumps[certain].sd ** 2 + motorSd ** 2);
       return (response) => normalPdf((response - bumps[certain].centre) / sd) / sd;
