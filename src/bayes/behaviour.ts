@@ -203,7 +203,7 @@ export function idealObserver<
     parameters: { ...own, ...added, ...own } as Record<string, Parameter>,
     rough: draws !== undefined,
     predict: createPredictor(definition, false),
+    draft: draws === undefined ? createPredictor(definition, true) : undefined,
   });
-  if (draws === undefined) Object.assign(observer, { draft: createPredictor(definition, true) });
   return observer as unknown as DefinedObserver<Name | "lapse" | "motorSd", Fields>;
 }

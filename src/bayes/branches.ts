@@ -2,8 +2,8 @@
  * Splits a model into branches: one for each choice of discrete levels and mixture components.
  * Each is integrated apart, so that a broad component cannot hide a narrow one.
  */
-import { InputError } from "../support/errors.ts";
-import { Mixture, PointMass } from "./compound.ts";
+import { InputError, unknownName } from "../support/errors.ts";
+import { Categorical, Mixture, PointMass } from "./compound.ts";
 import type { Distribution } from "./distributions.ts";
 import { EVERYTHING, type Factor, type Joint } from "./joint.ts";
 import { type ContinuousVariable, isDiscrete } from "./model.ts";
@@ -56,6 +56,11 @@ function probe(joint: Joint, factor: Factor): Probe {
   const distribution = factor.distribution(joint.scene);
   if (typeof distribution?.logDensity !== "function") {
     throw new InputError("It must give a distribution, such as normal(mean, sd).");
+  }
+  if (distribution instanceof Categorical && factor.variable >= 0) {
+    const levels = (factor.levels ?? []).map(String);
+    const stray = Object.keys(distribution.probabilities).find((level) => !levels.includes(level));
+    if (stray !== undefined) throw unknownName("level", stray, levels);
   }
   joint.active = undefined;
   return { distribution, reads: joint.cursor.reads };

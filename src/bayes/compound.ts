@@ -32,6 +32,16 @@ export class Mixture<Value = number> implements Distribution<Value> {
   }
 }
 
+export class Categorical implements Distribution<string | number> {
+  constructor(readonly probabilities: Readonly<Record<string, number>>) {}
+  logDensity(level: string | number): number {
+    return Math.log(Object.hasOwn(this.probabilities, level) ? this.probabilities[level] : 0);
+  }
+  sample(random: Random): string {
+    return Object.keys(this.probabilities)[drawIndex(Object.values(this.probabilities), random)];
+  }
+}
+
 export function drawFrom<Value>(distribution: Distribution<Value>, random: Random): Value {
   if (!distribution.sample) throw new InputError("This distribution cannot be drawn from. Give it a sample function.");
   return distribution.sample(random);
@@ -67,10 +77,7 @@ export function categorical(probabilities: Readonly<Record<string, number>>): Di
   const shares = Object.values(probabilities);
   const total = shares.reduce((sum, share) => sum + share, 0);
   checkShares(total, Math.min(...shares), "probabilities");
-  return {
-    logDensity: (level) => Math.log(Object.hasOwn(probabilities, level) ? probabilities[level] : 0),
-    sample: (random) => Object.keys(probabilities)[drawIndex(shares, random)],
-  };
+  return new Categorical(probabilities);
 }
 
 function checkLength(measurement: readonly number[], length: number): void {

@@ -92,6 +92,7 @@ export class Curve {
   /** The mean of `f`, which may jump. `hint` is a place where it may have a narrow feature. */
   expect(f: (x: number) => number, tolerance: number, hint = Number.NaN): number {
     const { pieces, before, logMass } = this;
+    if (pieces.length === 0) return 0;
     const stretches = pieces.flatMap((own, index) => {
       if (before[index + 1] - before[index] < LIGHTEST) return [];
       // Relative to the start of the piece, which keeps the exponent small whatever the units.

@@ -5,6 +5,7 @@
  * is taken as nearly linear. That is exact for a linear rule. Where it bends or jumps, a node hands its weight to a
  * lattice twice as fine. The hand-over is gradual, so predictions stay smooth in the parameters.
  */
+import { clamp } from "../numeric/elementary.ts";
 import { wrap } from "./distributions.ts";
 
 /** Normal components; the weights sum to 1. */
@@ -27,14 +28,17 @@ export const REACH = 256;
 /** How often the step may be halved, by the number of dimensions. */
 const HALVINGS = [0, 10, 5, 2];
 export const MOST_DIMENSIONS = HALVINGS.length - 1;
-/** A node starts to hand over when its weight times its misfit passes this. Choices can afford to be stricter. */
-const NEGLIGIBLE = { estimate: 1e-3, choice: 2.5e-4 };
+/** The weight times misfit at which a node hands over half its weight. Choices can afford to be stricter. */
+const NEGLIGIBLE = { estimate: 2e-3, choice: 2.5e-4 };
+/** The hand-over goes from none to all over this ratio. */
+const HAND_OVER = Math.log(16);
 
 interface Node {
   mean: number;
   variance: number;
   /** The summed size of the second differences. */
   bend: number;
+  neighbours: Node[] | undefined;
 }
 
 /** What the spread is for, which says where it has to be accurate. */
@@ -84,14 +88,10 @@ export class Lattice {
     const spread: Spread = { weights: [], means: [], variances: [] };
     let pending = this.coarsest(centre);
     for (let level = 0; pending.size > 0; level++) {
-      // A jump crosses twice as many nodes at each level, so each is allowed half as much.
-      const negligible =
-        NEGLIGIBLE[purpose.criterion === undefined ? "estimate" : "choice"] / 2 ** level / this.settings.fineness ** 4;
       const handed = new Map<number, number>();
       for (const [place, weight] of pending) {
         const node = this.nodeAt(place, level);
-        const excess = level + 1 < this.nodes.length ? (weight * misfitOf(node, purpose)) / negligible - 1 : 0;
-        const share = excess <= 0 ? 0 : excess >= 1 ? 1 : excess * excess * (3 - 2 * excess);
+        const share = level + 1 < this.nodes.length ? this.shareToHand(node, place, level, weight, purpose) : 0;
         if (share > 0) handed.set(place, weight * share);
         if (share === 1) continue;
         spread.weights.push(weight * (1 - share));
@@ -101,6 +101,22 @@ export class Lattice {
       pending = this.subdivide(handed, level + 1);
     }
     return spread;
+  }
+
+  /** The misfit is averaged with the neighbours'. If the share varied from node to node, a likelihood would ripple. */
+  private shareToHand(node: Node, place: number, level: number, weight: number, purpose: Purpose): number {
+    // A jump crosses twice as many nodes at each level, so each is allowed half as much.
+    const allowed = NEGLIGIBLE[purpose.criterion === undefined ? "estimate" : "choice"] / (1 << level);
+    const load = (weight / allowed) * this.settings.fineness ** 4;
+    if (load < 0.25) return 0;
+    const step = this.finest >> level;
+    node.neighbours ??= this.strides.flatMap((stride) =>
+      [step, -step].map((way) => this.nodeAt(place + way * stride, level)),
+    );
+    let misfit = 2 * misfitOf(node, purpose);
+    for (const neighbour of node.neighbours) misfit += misfitOf(neighbour, purpose);
+    const t = clamp(0.5 + Math.log((load * misfit) / (2 + node.neighbours.length)) / HAND_OVER, 0, 1);
+    return t * t * (3 - 2 * t);
   }
 
   private coarsest(centre: readonly number[]): Map<number, number> {
@@ -158,7 +174,7 @@ export class Lattice {
       const difference = this.valueOf(place + (offset * this.finest) / 2 ** level) - centre;
       return period ? wrap(difference, period) : difference;
     };
-    node = { mean: centre, variance: 0, bend: 0 };
+    node = { mean: centre, variance: 0, bend: 0, neighbours: undefined };
     const seconds: number[] = [];
     for (const [i, stride] of strides.entries()) {
       const [up, down] = [rise(stride), rise(-stride)];

@@ -115,14 +115,15 @@ export class Marginal implements Distribution {
   highestPoint(): number {
     const brackets = this.parts.flatMap(({ curve }) => curve?.peaks() ?? []);
     const height = (x: number): number => this.density(x);
-    const tops = brackets.map(({ from, to }) => {
+    const tops: number[] = [];
+    for (const { from, to } of brackets) {
       // Other branches shift a peak, so the bracket follows the slope until it holds the top.
       const step = (to - from) / 2;
       let centre = from + step;
       const direction = height(to) > height(from) ? step : -step;
       for (let k = 0; k < 1000 && height(centre + direction) > height(centre); k++) centre += direction;
-      return findPeak(height, centre - step, centre + step, 1e-6);
-    });
+      tops.push(findPeak(height, centre - step, centre + step, 1e-5));
+    }
     const [from, to] = this.variable.range;
     return this.fold(greatest([...tops, from, to], height) as number);
   }

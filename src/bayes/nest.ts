@@ -8,7 +8,7 @@ import type { Table } from "./table.ts";
 import { type LogFunction, Trace, type TraceSettings } from "./trace.ts";
 
 export interface Precision {
-  /** The share of the mass that one panel of nodes may get wrong. 1e-4 by default; results are usually 10 times closer. */
+  /** The share of the mass that one panel of nodes may get wrong. 1e-4 by default. */
   tolerance?: number;
   /** The most scenes that one question may evaluate. 20 million by default. */
   maxNodes?: number;
@@ -83,6 +83,8 @@ export class Nest implements LogFunction {
 /** Nests the axes, the first outermost. Nothing if there are none. */
 export function nestAxes(joint: Joint, axes: readonly Axis[], precision: Precision): Nest | undefined {
   const { tolerance = 1e-4, maxNodes = 2e7 } = precision;
+  if (!(tolerance > 0 && tolerance <= 0.1))
+    throw new InputError(`The tolerance must be above 0 and at most 0.1, but is ${tolerance}.`);
   const refuse = (): never => {
     throw new InputError(
       `Integrating over ${axes.map(({ name }) => `"${name}"`).join(", ")} needs too many nodes (over ${maxNodes}). Integrate a variable out by hand, raise the tolerance, or raise maxNodes.`,

@@ -2,55 +2,22 @@ import { logSumExp } from "../numeric/elementary.ts";
 import { drawIndex, type Random } from "../numeric/random.ts";
 import { InputError, unknownName } from "../support/errors.ts";
 import type { Warning } from "../support/result.ts";
-import { type Axis, type Branch, enterBranch, findBranches, pinBranches } from "./branches.ts";
-import type { Curve } from "./curve.ts";
+import type { Branch } from "./branches.ts";
 import { edgeWarnings } from "./edges.ts";
-import { Joint, readerFor } from "./joint.ts";
+import { Integrals, leading } from "./integrals.ts";
 import { Marginal, type Part } from "./marginal.ts";
-import {
-  defineModel,
-  isDiscrete,
-  type Level,
-  type Measurement,
-  type Model,
-  type Scene,
-  type Variables,
-} from "./model.ts";
-import { type Effort, type Nest, nestAxes, type Precision } from "./nest.ts";
-import { Table } from "./table.ts";
+import { isDiscrete, type Level, type Measurement, type Model, type Scene, type Variables } from "./model.ts";
+import type { Effort, Nest, Precision } from "./nest.ts";
 
 /** A cue that is left out, `undefined` or `null` is absent. */
 export type Measurements<Cue extends string = string> = { readonly [Name in Cue]?: Measurement | null };
 
-/** What all posteriors of one model share. Branches are filed by the cues present. */
-interface Prepared {
-  reader: ReturnType<typeof readerFor>;
-  names: string[];
-  branches: Map<string, Branch[]>;
-}
-
-const prepared = new WeakMap<Model, Prepared>();
-const NONE = Number.NEGATIVE_INFINITY;
 const NO_PINS: ReadonlyMap<number, number> = new Map();
-
-function prepare(model: Model): Prepared {
-  let found = prepared.get(model);
-  if (!found) {
-    found = { reader: readerFor(defineModel(model)), names: Object.keys(model.scene), branches: new Map() };
-    prepared.set(model, found);
-  }
-  return found;
-}
 
 /** What an ideal observer believes about the scene. Each answer is computed when it is first asked for. */
 export class Posterior<Vars extends Variables = Variables, Cue extends string = string> {
-  private readonly joint: Joint;
-  private readonly names: string[];
-  private readonly branches: readonly Branch[];
-  /** By branch, then by the first variable of an axis. */
-  private readonly curves: (Curve | undefined)[][];
   private readonly marginals: (Marginal | undefined)[] = [];
-  private knownMasses?: { logTotal: number; weights: number[] };
+  private readonly integrals: Integrals;
 
   constructor(
     readonly model: Model<Vars, Cue>,
@@ -58,19 +25,15 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
     private readonly precision: Effort,
     private readonly pins = NO_PINS,
   ) {
-    const { reader, names, branches } = prepare(model as unknown as Model);
-    this.names = names;
-    this.joint = new Joint(model as unknown as Model, reader, measurements);
-    const key = Object.keys(measurements).join("\0");
-    if (!branches.has(key)) branches.set(key, this.guarded(findBranches.bind(null, this.joint)));
-    const all = branches.get(key) as Branch[];
-    this.branches = pins.size > 0 ? pinBranches(all, pins) : all;
-    this.curves = this.branches.map(() => []);
+    this.integrals = new Integrals(model as unknown as Model, measurements, precision, pins);
   }
 
   /** The log probability (density) of the measurements under the model. */
   get logEvidence(): number {
-    return this.masses().logTotal - new Posterior(this.model, {}, this.precision, this.pins).masses().logTotal;
+    return (
+      this.integrals.masses().logTotal -
+      new Posterior(this.model, {}, this.precision, this.pins).integrals.masses().logTotal
+    );
   }
 
   /** One continuous variable, with all the others integrated out. */
@@ -80,12 +43,14 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
     if (isDiscrete(variable))
       throw new InputError(`Variable "${name}" is discrete. Ask for its probabilities instead.`);
     if (!this.marginals[index]) {
-      const curves = this.branches.map((branch, b) => {
+      const curves = this.integrals.branches.map((branch, b) => {
         const axis = branch.axes.find(({ mask }) => mask & (1 << index));
-        return axis && this.curveAlong(b, axis);
+        return axis && this.integrals.curveAlong(b, axis);
       });
-      const { weights } = this.masses();
-      const parts = curves.map((curve, b): Part => ({ curve, weight: weights[b], at: this.branches[b].values[index] }));
+      const { weights } = this.integrals.masses();
+      const parts = curves.map(
+        (curve, b): Part => ({ curve, weight: weights[b], at: this.integrals.branches[b].values[index] }),
+      );
       this.marginals[index] = new Marginal(
         variable,
         parts.filter(({ weight }) => weight > 0),
@@ -102,10 +67,10 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
     const bit = 1 << this.indexOf(name);
     const logIn = ({ axes }: Branch, b: number, value: number): number => {
       const axis = axes.find(({ mask }) => mask & bit);
-      if (!axis || value < axis.from || value > axis.to) return NONE;
-      return this.within(b, leading([axis], axes), (nest) => (nest as Nest).logAt(value));
+      if (!axis || value < axis.from || value > axis.to) return Number.NEGATIVE_INFINITY;
+      return this.integrals.within(b, leading([axis], axes), (nest) => (nest as Nest).logAt(value));
     };
-    return (value) => logSumExp(this.branches.map((branch, b) => logIn(branch, b, value)));
+    return (value) => logSumExp(this.integrals.branches.map((branch, b) => logIn(branch, b, value)));
   }
 
   /** The probability of each level of a discrete variable. */
@@ -118,9 +83,9 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
 
   /** The probability of each component of the mixture that is this variable's prior, or this cue's distribution. */
   components(name: (keyof Vars & string) | Cue): Record<string, number> {
-    const { factors } = this.joint;
+    const { factors } = this.integrals.joint;
     const mixed = [...factors.keys()].filter((i) =>
-      this.branches.some(({ components }) => components[i] !== undefined),
+      this.integrals.branches.some(({ components }) => components[i] !== undefined),
     );
     const matches = mixed.filter((i) => factors[i].name === name);
     if (matches.length > 1) throw new InputError(`"${name}" names two mixtures, a prior and a cue. Rename the cue.`);
@@ -158,34 +123,37 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
 
   /** The posterior mean of any function of the scene. `hint` is a value near which the function has a narrow feature. */
   expect(f: (scene: Scene<Vars>) => number, hint?: number): number {
-    const { weights } = this.masses();
+    const { weights } = this.integrals.masses();
     let total = 0;
-    for (const [b, weight] of weights.entries()) if (weight > 0) total += weight * this.expectIn(b, f, hint);
+    for (const [b, weight] of weights.entries())
+      if (weight > 0) total += weight * this.integrals.expectIn(b, f as (scene: Scene) => number, hint);
     return total;
   }
 
   /** One whole scene, drawn from the posterior. */
   sample(random: Random): Scene<Vars> {
-    const b = drawIndex(this.masses().weights, random);
-    const { axes } = this.branches[b];
-    const first = axes[0] && this.curveAlong(b, axes[0]);
-    this.within(b, axes, (outermost) => {
+    const b = drawIndex(this.integrals.masses().weights, random);
+    const { axes } = this.integrals.branches[b];
+    const first = axes[0] && this.integrals.curveAlong(b, axes[0]);
+    this.integrals.within(b, axes, (outermost) => {
       for (let nest = outermost; nest; nest = nest.inner) {
         nest.moveTo((nest === outermost ? first : nest.curve()).quantile(random.uniform()));
       }
     });
-    return Object.fromEntries(this.names.map((name) => [name, this.joint.scene[name]])) as Scene<Vars>;
+    return Object.fromEntries(
+      this.integrals.names.map((name) => [name, this.integrals.joint.scene[name]]),
+    ) as Scene<Vars>;
   }
 
   /** The joint density of two continuous variables on a grid, row by row (`xs` along a row), without point masses. */
   map(x: keyof Vars & string, xs: readonly number[], y: keyof Vars & string, ys: readonly number[]): Float64Array {
     const bits = [x, y].map((name) => 1 << this.indexOf(name));
-    const { logTotal } = this.masses();
+    const { logTotal } = this.integrals.masses();
     const densities = new Float64Array(xs.length * ys.length);
-    for (const [b, { axes }] of this.branches.entries()) {
+    for (const [b, { axes }] of this.integrals.branches.entries()) {
       const [across, down] = bits.map((bit) => axes.find(({ mask }) => mask & bit));
       if (!across || !down || across === down) continue;
-      this.within(b, leading([down, across], axes), (rows) => {
+      this.integrals.within(b, leading([down, across], axes), (rows) => {
         const columns = rows?.inner as Nest;
         for (const [row, atY] of ys.entries()) {
           if (atY < down.from || atY > down.to) continue;
@@ -201,7 +169,7 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
   }
 
   /** Says where mass piles up at the end of a range, for these variables or for all. */
-  warnings(names: readonly (keyof Vars & string)[] = this.names): Warning[] {
+  warnings(names: readonly (keyof Vars & string)[] = this.integrals.names): Warning[] {
     return names.flatMap((name) => {
       const variable = this.model.scene[name];
       if (isDiscrete(variable) || variable.circular || variable.bounded) return [];
@@ -210,97 +178,19 @@ export class Posterior<Vars extends Variables = Variables, Cue extends string = 
   }
 
   private indexOf(name: string): number {
-    const index = this.names.indexOf(name);
-    if (index < 0) throw unknownName("variable", name, this.names);
+    const index = this.integrals.names.indexOf(name);
+    if (index < 0) throw unknownName("variable", name, this.integrals.names);
     return index;
-  }
-
-  private guarded<Output>(work: () => Output): Output {
-    try {
-      return work();
-    } catch (error) {
-      throw this.joint.explain(error);
-    }
-  }
-
-  private within<Output>(b: number, axes: readonly Axis[], work: (nest: Nest | undefined) => Output): Output {
-    enterBranch(this.joint, this.branches[b]);
-    return this.guarded(() => work(nestAxes(this.joint, axes, this.precision)));
-  }
-
-  private curveAlong(b: number, axis: Axis): Curve {
-    const slot = axis.variables[0];
-    const branch = this.branches[b];
-    const { tables } = this.precision;
-    if (tables && branch.axes.length === 1 && this.pins.size === 0 && !tables.has(branch))
-      tables.set(branch, new Table(axis));
-    this.curves[b][slot] ??= this.within(b, leading([axis], branch.axes), (nest) =>
-      (nest as Nest).curve(tables?.get(branch)),
-    );
-    return this.curves[b][slot];
-  }
-
-  private masses(): { logTotal: number; weights: number[] } {
-    if (this.knownMasses) return this.knownMasses;
-    const logs = this.branches.map(({ axes }, b) => {
-      if (axes.length === 0) return this.within(b, axes, () => this.joint.logProduct());
-      return (this.curves[b].find(Boolean) ?? this.curveAlong(b, axes[0])).logMass;
-    });
-    const logTotal = logSumExp(logs);
-    if (logTotal === NONE) {
-      const culprits = this.joint.factors.filter(({ vetoes }) => vetoes > 0).map(({ label }) => `the ${label}`);
-      throw new InputError(
-        `The evidence is zero: every scene is ruled out by ${culprits.join(" or ") || "the given values"}. Check the measurements, and widen the ranges or the distributions.`,
-      );
-    }
-    this.knownMasses = { logTotal, weights: logs.map((log) => Math.exp(log - logTotal)) };
-    return this.knownMasses;
   }
 
   private tally(keys: readonly Level[], keyOf: (branch: Branch) => Level | undefined): Record<string, number> {
     const totals = new Map(keys.map((key) => [key, 0]));
-    for (const [b, weight] of this.masses().weights.entries()) {
-      const key = keyOf(this.branches[b]);
+    for (const [b, weight] of this.integrals.masses().weights.entries()) {
+      const key = keyOf(this.integrals.branches[b]);
       if (key !== undefined) totals.set(key, (totals.get(key) ?? 0) + weight);
     }
     return Object.fromEntries(totals);
   }
-
-  /** Averages along just the axes that `f` turns out to read; the others are integrated out first. */
-  private expectIn(b: number, f: (scene: Scene<Vars>) => number, hint?: number): number {
-    const { cursor, scene } = this.joint;
-    const { axes } = this.branches[b];
-    let reads = 0;
-    const evaluate = (): number => {
-      cursor.reads = 0;
-      const value = f(scene as Scene<Vars>);
-      reads |= cursor.reads;
-      return value;
-    };
-    for (let outer: Axis[] = []; ; ) {
-      const first = outer[0] && this.curveAlong(b, outer[0]);
-      const tolerance = EXPECTATION_TOLERANCES[Math.min(outer.length, EXPECTATION_TOLERANCES.length - 1)];
-      const average = (nest: Nest | undefined, depth: number): number => {
-        if (!nest || depth === outer.length) return evaluate();
-        const inner = (x: number): number => {
-          nest.moveTo(x);
-          return average(nest.inner, depth + 1);
-        };
-        return (depth === 0 ? first : nest.curve()).expect(inner, tolerance, hint);
-      };
-      const value = this.within(b, leading(outer, axes), (nest) => average(nest, 0));
-      const needed = axes.filter(({ mask }) => mask & reads);
-      if (needed.length === outer.length) return value;
-      outer = needed;
-    }
-  }
-}
-
-/** By the number of variables that the function reads, since the cost is a power of it. */
-const EXPECTATION_TOLERANCES = [0, 1e-7, 1e-5, 1e-3];
-
-function leading(first: readonly Axis[], all: readonly Axis[]): readonly Axis[] {
-  return all.length === 1 ? all : [...first, ...all.filter((axis) => !first.includes(axis))];
 }
 
 function presentCues(model: Pick<Model<never>, "cues">, measurements: Measurements): Record<string, Measurement> {

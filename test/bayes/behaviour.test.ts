@@ -5,6 +5,7 @@ import { logNormal, normal, vonMises, wrappedNormal } from "../../src/bayes/dist
 import { defineModel } from "../../src/bayes/model.ts";
 import { infer } from "../../src/bayes/posterior.ts";
 import { fitObserver } from "../../src/inference/fit.ts";
+import { createLikelihood } from "../../src/inference/likelihood.ts";
 import { simulateTrials } from "../../src/inference/simulate.ts";
 import { probabilityOf } from "../../src/model/prediction.ts";
 import { logNormalPdf, normalCdf } from "../../src/numeric/normal.ts";
@@ -195,6 +196,18 @@ describe("the circle-or-ellipse observer", () => {
     const first = score(used, 40);
     expect(score(used, 50)).toBe(score(fresh, 50));
     expect(score(circleOrEllipseObserver().draft(values), 40)).toBeCloseTo(first, 1);
+  });
+
+  test("has a likelihood without ripples", () => {
+    const observer = circleOrEllipseObserver();
+    const plan = [{ stimulus: { compression: 45, disparity: 35 }, count: 500 }];
+    const { logLikelihood } = createLikelihood(
+      observer,
+      simulateTrials(observer, { motorSd: 1 }, plan, createRandom(1)),
+    );
+    const y = [0, 1, 2, 3, 4, 5, 6].map((i) => logLikelihood([0.029 + i * 2e-4, 3.5, 0.9, 0.25, 1, 0.02]));
+    for (let i = 3; i < y.length; i++)
+      expect(Math.abs(y[i] - 3 * y[i - 1] + 3 * y[i - 2] - y[i - 3])).toBeLessThan(0.05);
   });
 
   test("recovers its parameters from its own estimates", () => {

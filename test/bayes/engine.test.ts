@@ -374,6 +374,18 @@ describe("an impossible model names the part", () => {
     ["a point mass out of range", ask(({ x }) => normal(x, 1), 1, pointMass(11)), /prior of "x".*outside its range/],
     ["weights that do not sum to 1", ask(({ x }) => mixture({ a: [0.5, normal(x, 1)] })), /cue "seen".*sum to 1/],
     ["a random model", ask(({ x }) => normal(x + noise.normal(), 1)), /"x" needs too many nodes/],
+    [
+      "a misspelt level",
+      () =>
+        infer(
+          defineModel({
+            scene: { side: { levels: ["left", "right"] } },
+            priors: { side: categorical({ left: 0.5, rihgt: 0.5 }) },
+            cues: {},
+          }),
+        ),
+      /prior of "side".*Did you mean "right"/,
+    ],
     ["too many variables", many({ range: [0, 1] }), /"a", .*"h" needs too many nodes/],
     ["too many levels", many({ levels: [1, 2, 3, 4] }), /too many nodes/],
     ["a falling range", () => oneVariable([1, 0], {}), /Variable "x": its range/],

@@ -36,8 +36,8 @@ function errorOf(row, fineness) {
 }
 
 test.each([
-  [1, { smooth: 0.003, jumping: 0.0065, density: 0.04 }],
-  [2, { smooth: 0.0003, jumping: 0.002, density: 0.0065 }],
+  [1, { smooth: 0.001, jumping: 0.005, density: 0.03 }],
+  [2, { smooth: 0.0002, jumping: 0.002, density: 0.002 }],
 ])("at a fineness of %d, response probabilities are as close as the docs say", (fineness, allowed) => {
   const rows = causal.cases.filter(
     ({ task, strategy, s1, s2, params }) =>
