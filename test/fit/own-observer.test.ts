@@ -120,3 +120,10 @@ test.for([
 ])("a faulty module is refused (%#)", async ([mine, message]) => {
   await expect(fit("response\n0\n1\n1", { mine })).rejects.toThrow(message);
 });
+
+test("a response that is all but impossible draws a warning", async () => {
+  const warned = async (outlier) =>
+    (await fit(`response\n0\n1\n${outlier}`, { mine: { gaussian }, fix: ["mean=0", "sd=1"] })).warnings;
+  expect(await warned(3)).toEqual([]);
+  expect(await warned(9)).toMatchObject([{ code: "improbable-response" }]);
+});

@@ -63,7 +63,7 @@ function responseKind(candidates: Candidate[], stimulus: Stimulus, task: StudyTa
 }
 
 /** A study file may rename a parameter, but a `--tie` to a name that nothing else uses is a typing error. */
-function checkTies(ties: string[], { terms = {} }: Study, candidates: Candidate[]): void {
+export function checkTies(ties: string[], { terms = {} }: Study, candidates: Candidate[]): void {
   const declared = candidates.flatMap(({ observer }) => Object.keys(observer.parameters));
   for (const [name, target] of ties.map(splitAssignment)) {
     const named = Object.entries(terms).flatMap(([owner, term]) => (owner === name ? [] : namesIn(term, owner)));

@@ -58,6 +58,8 @@ export interface FitOutput {
 const RELEVANT_FALL = 12;
 const MOST_PEAKS = 4;
 const KEPT_DRAWS = 250;
+/** A log probability of about 2 in a billion. */
+const ALL_BUT_IMPOSSIBLE = -20;
 
 function nearPeaks({ peaks }: Search): number[][] {
   const near = peaks.filter(({ logLikelihood }) => logLikelihood > peaks[0].logLikelihood - RELEVANT_FALL);
@@ -95,7 +97,8 @@ function searchWarnings(likelihood: Likelihood, { fit }: Search, profiles: Param
     return atBound ? [{ code: "at-bound", message }] : [];
   });
   if (!fit.converged) {
-    const message = "The last climb did not converge. If the observer's predictions have jumps, declare it rough";
+    const message =
+      "The last climb stalled, perhaps short of the peak. Check with another --seed; if your own observer's predictions have jumps, declare it rough";
     warnings.push({ code: "not-converged", message });
   }
   if (fit.startsAgreeing < 2 && names.length > 0) {
@@ -109,6 +112,15 @@ function searchWarnings(likelihood: Likelihood, { fit }: Search, profiles: Param
     warnings.push({ code: "undefined-prediction", message });
   }
   return warnings;
+}
+
+/** Such responses decide the fit, and their probabilities lie beyond the accuracy of numerical integration. */
+function outlierWarnings({ counts, fillCells }: Likelihood, values: number[]): Warning[] {
+  const cells = new Float64Array(counts.length);
+  fillCells(values, cells);
+  const message =
+    "Some responses are all but impossible under this fit, so they dominate it and its likelihood may be inexact. Allow a lapse rate above 0";
+  return cells.some((score) => score < ALL_BUT_IMPOSSIBLE) ? [{ code: "improbable-response", message }] : [];
 }
 
 function addCrossValidation({ fit }: FitOutput, score: number): void {
@@ -164,7 +176,7 @@ async function fitOrThrow(task: FitTask, { random, seed, importModule }: TaskCon
     notIdentified: names.filter((_, i) => !profiles[i].identified),
     dropped,
     curves: views.length > 0 ? curvesOf(views, expectedTrials(trials, likelihood.predictions(values), random)) : [],
-    warnings: searchWarnings(likelihood, search, profiles),
+    warnings: [...outlierWarnings(likelihood, values), ...searchWarnings(likelihood, search, profiles)],
   };
   const declared = order.map((i) => {
     const { range, scale = "linear", unit } = parameters[i];
