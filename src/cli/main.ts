@@ -1,14 +1,14 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { SUMMARIES } from "../analyses/catalog.ts";
+import { CATALOG } from "../analyses/catalog.ts";
 import { isInputError } from "../support/errors.ts";
 import { note } from "./streams.ts";
 
 type Loader = () => Promise<{ defineCommand(command: Command): void | Promise<void> }>;
 
 const COMMANDS: [name: string, summary: string, load: Loader][] = [
-  ...Object.entries(SUMMARIES).map(([name, summary]): [string, string, Loader] => [
+  ...Object.entries(CATALOG).map(([name, { summary }]): [string, string, Loader] => [
     name,
     summary,
     () => import("./analysis-command.ts"),
