@@ -1,7 +1,7 @@
 import { greatest } from "d3-array";
 import type { ParameterValues } from "../model/observer.ts";
 import { plausibleUnitRange } from "../model/parameter.ts";
-import { countTrials } from "../model/trials.ts";
+import { countTrials, type Trials } from "../model/trials.ts";
 import { dot } from "../numeric/elementary.ts";
 import type { Maximum } from "../numeric/maximise.ts";
 import { createRandom, type Random } from "../numeric/random.ts";
@@ -120,7 +120,7 @@ function exploreWidely(
 }
 
 /** Every so many trials, if there are so many distinct conditions that this saves most of the work. */
-function thinned({ observer, trials, design }: Likelihood): Likelihood | undefined {
+function thinned(trials: Trials): Trials | undefined {
   const total = countTrials(trials);
   const share = Math.max(LEAST_SAMPLE, 10 * Math.sqrt(total)) / total;
   let passed = 0;
@@ -133,10 +133,10 @@ function thinned({ observer, trials, design }: Likelihood): Likelihood | undefin
     return { ...condition, responses: condition.responses.filter(isKept), counts: counts.filter(isKept) };
   });
   const kept = sample.filter(({ counts }) => counts.length > 0);
-  return 2.5 * kept.length < trials.length ? createLikelihood(observer, sample, design) : undefined;
+  return 2.5 * kept.length < trials.length ? sample : undefined;
 }
 
-/** The peaks of all the trials that lie near the contending peaks of a sample of them. */
+/** The true peaks that lie near the contending peaks of a cheaper stand-in for the likelihood. */
 function refine(likelihood: Likelihood, rough: Found[]): Found[] {
   const found: Found[] = [];
   for (const { point, value, climbs } of rough) {
@@ -148,8 +148,11 @@ function refine(likelihood: Likelihood, rough: Found[]): Found[] {
 
 /** Maximum likelihood where there may be several peaks. */
 export function searchLikelihood(likelihood: Likelihood, options: SearchOptions = {}): Search {
-  const sample = options.starts === undefined ? thinned(likelihood) : undefined;
-  const found = sample ? refine(likelihood, exploreWidely(sample, options)) : exploreWidely(likelihood, options);
+  const { observer, trials, design } = likelihood;
+  const sample = options.starts === undefined ? thinned(trials) : undefined;
+  const quick = observer.draft ? { ...observer, predict: observer.draft } : observer;
+  const standIn = sample || observer.draft ? createLikelihood(quick, sample ?? trials, design) : undefined;
+  const found = standIn ? refine(likelihood, exploreWidely(standIn, options)) : exploreWidely(likelihood, options);
   // A sample may lead to a plateau, where an effect that only all the trials reveal has no slope to climb.
   if (sample) explore(likelihood, namedPoint(likelihood, options.seeds?.[0] ?? {}), found);
   for (const point of (options.limits ?? []).map((limit) => namedPoint(likelihood, limit))) {

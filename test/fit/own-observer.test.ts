@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { categories, choice, defineObserver, normalEstimate } from "../../src/index.ts";
 import { coin, gaussian } from "../inference/observers.ts";
 import { csvOf, fit } from "./support.ts";
@@ -126,4 +126,15 @@ test("a response that is all but impossible draws a warning", async () => {
     (await fit(`response\n0\n1\n${outlier}`, { mine: { gaussian }, fix: ["mean=0", "sd=1"] })).warnings;
   expect(await warned(3)).toEqual([]);
   expect(await warned(9)).toMatchObject([{ code: "improbable-response" }]);
+});
+
+test("a result's study names no module", async () => {
+  expect((await fit("response\n0\n1", { mine: { coin } })).study).not.toHaveProperty("models");
+});
+
+test("a draft guides the search, and the exact predictions give the result", async () => {
+  const draft = vi.fn(({ p }) => coin.predict({ p: 0.9 * p }));
+  const [found] = (await fit(tosses("A,x,30,100"), { ...COUNTS, mine: { coin: { ...coin, draft } } })).fits;
+  expect(draft).toHaveBeenCalled();
+  expect(found.logLikelihood).toBeCloseTo(binomial(0.3, 30, 100), 6);
 });

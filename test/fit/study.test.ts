@@ -9,6 +9,7 @@ const refusal = (message) => ({ name: "InputError", message: expect.stringMatchi
 test.for([
   [{ version: 2 }, /at version: .*newer cuekit/],
   [{ format: "other" }, /study.json is not a study/],
+  [{ models: ["fixed", "./mine.ts"] }, /cannot name the module ".\/mine.ts". Give it with --models/],
   [{ paramters: {} }, /Did you mean "parameters"/],
   [{ parameters: { lapse: { rnge: [0, 1] } } }, /at parameters.lapse: .*Did you mean "range"/],
   [{ parameters: { lapse: { range: [1, 0] } } }, /lower end comes first/],

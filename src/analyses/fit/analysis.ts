@@ -11,7 +11,7 @@ import { type Experiment, loadExperiment } from "./experiment.ts";
 import { options } from "./options.ts";
 import { present } from "./present.ts";
 import type { FitBody, FitSetting } from "./result.ts";
-import { TASK_FACTOR, tasksOf } from "./study.ts";
+import { isModule, TASK_FACTOR, tasksOf } from "./study.ts";
 import { type FitOutput, type FitTask, fitSubject, type ModelFit } from "./task.ts";
 import { planViews } from "./views.ts";
 
@@ -28,8 +28,9 @@ function settingOf({ study, models, subjects, fields, twoReports, warnings }: Ex
     .flatMap(({ design }) => Object.entries({ ...design.terms, ...design.parameters }))
     .filter(([, value]) => typeof value === "number");
   const [setting] = models.flatMap(({ source }) => ("setting" in source ? source.setting : []));
+  const builtIn = study.models?.filter((name) => !isModule(name));
   return {
-    study,
+    study: { ...study, models: builtIn?.length ? builtIn : undefined },
     models: models.map(({ name, source }) => ({ name, builtIn: "strategy" in source })),
     fixed: Object.fromEntries(fixed) as FitSetting["fixed"],
     lapseRange: tasks.some(({ kind }) => kind === "continuous") ? setting?.lapseRange : undefined,

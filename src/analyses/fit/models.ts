@@ -7,7 +7,7 @@ import { InputError, unknownName } from "../../support/errors.ts";
 import type { Host } from "../analysis.ts";
 import { type CausalSetting, causalModel, causalSetting, checkDomains, heldByDefault } from "./causal-models.ts";
 import { checkNames, designFor } from "./design.ts";
-import { type Study, tasksOf } from "./study.ts";
+import { isModule, type Study, tasksOf } from "./study.ts";
 
 interface ModuleExport {
   module: string;
@@ -51,7 +51,7 @@ export async function findObservers(study: Study, host: Host): Promise<Candidate
   for (const name of new Set(study.models ?? DEFAULT_MODELS)) {
     const strategy = CAUSAL_STRATEGIES.find((each) => each === name.toLowerCase());
     if (strategy) candidates.push({ observer: causalObserver(strategy), origin: { strategy } });
-    else if (/[\\/]|\.[cm]?[jt]s$/.test(name)) candidates.push(...(await observersIn(name, host)));
+    else if (isModule(name)) candidates.push(...(await observersIn(name, host)));
     else throw unknownName("model", name, [...CAUSAL_STRATEGIES, "./your-module.ts"]);
   }
   const names = candidates.map(({ observer }) => observer.name);

@@ -7,7 +7,7 @@ import type { FitOutput, ModelFit } from "./task.ts";
 import type { View } from "./views.ts";
 
 export interface FitSetting extends ResultBody {
-  /** The study as it was run, flags included. Saved as a file, it serves as `--study`. */
+  /** The study as it was run, with the flags but no modules. Saved as a file, it serves as `--study`. */
   study: Study;
   models: { name: string; builtIn: boolean }[];
   /** The values of the parameters that were not fitted. */

@@ -78,6 +78,9 @@ const KEYS = [...new Set([schema, task, bounds].flatMap(({ shape }) => Object.ke
 export type Study = z.output<typeof schema>;
 export type StudyTask = z.output<typeof task>;
 
+/** Whether a model's name is the path of a module. */
+export const isModule = (model: string): boolean => /[\\/]|\.[cm]?[jt]s$/.test(model);
+
 /** A study's tasks, each with what it inherits. */
 export function tasksOf(study: Study): StudyTask[] {
   const { kind, report, response, yes, total } = study;
@@ -147,5 +150,9 @@ export function parseStudy(file: InputFile): Study {
   } catch (error) {
     throw new InputError(`${file.name} is not JSON in UTF-8: ${(error as Error).message}. Mend it in a text editor.`);
   }
-  return checkStudy(content, file.name);
+  const study = checkStudy(content, file.name);
+  // Study files are passed around as data, so opening one must not run code.
+  const module = study.models?.find(isModule);
+  if (module === undefined) return study;
+  throw new InputError(`${file.name}, at models: a study cannot name the module "${module}". Give it with --models.`);
 }
