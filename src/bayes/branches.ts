@@ -39,10 +39,17 @@ function combinations<Item>(choices: readonly (readonly Item[])[], others = 1): 
       `The discrete variables and mixtures make ${count} cases, which is too many nodes; the most is ${MOST_BRANCHES}. Use fewer levels, or a continuous variable.`,
     );
   }
-  return choices.reduce<Item[][]>(
-    (lists, items) => lists.flatMap((list) => items.map((item) => [...list, item])),
-    [[]],
-  );
+  const lists: Item[][] = [];
+  for (let index = 0; index < count / others; index++) {
+    let stride = count / others;
+    lists.push(
+      choices.map((items) => {
+        stride /= items.length;
+        return items[Math.floor(index / stride) % items.length];
+      }),
+    );
+  }
+  return lists;
 }
 
 interface Probe {
@@ -89,11 +96,12 @@ function applyPointMass(branch: Branch, variable: number, at: number, probed: re
 }
 
 function branchOf(joint: Joint, values: number[], probes: Probe[], components: Branch["components"]): Branch[] {
-  const axes = Object.entries(joint.model.scene).flatMap(([name, variable], index): Axis[] => {
-    if (isDiscrete(variable)) return [];
+  const axes: Axis[] = [];
+  for (const [index, [name, variable]] of Object.entries(joint.model.scene).entries()) {
+    if (isDiscrete(variable)) continue;
     const { range, nodes = 0 } = variable;
-    return [{ name, variables: [index], mask: 1 << index, from: range[0], to: range[1], nodes }];
-  });
+    axes.push({ name, variables: [index], mask: 1 << index, from: range[0], to: range[1], nodes, shape: undefined });
+  }
   const parts = probes.map(({ distribution }, i) =>
     distribution instanceof Mixture ? distribution.components[components[i] as string][1] : distribution,
   );
@@ -119,14 +127,17 @@ export function findBranches(joint: Joint): Branch[] {
       isDiscrete(variable) ? [...variable.levels.keys()] : [placeIn(variable, index)],
     ),
   );
-  return scenes.flatMap((values) => {
+  const branches: Branch[] = [];
+  for (const values of scenes) {
     for (const [index, value] of values.entries()) joint.cursor.values[index] = value;
     const probes = joint.factors.map((factor) => probe(joint, factor));
     const names = probes.map(({ distribution }): Branch["components"] =>
       distribution instanceof Mixture ? Object.keys(distribution.components) : [undefined],
     );
-    return combinations(names, scenes.length).flatMap((components) => branchOf(joint, values, probes, components));
-  });
+    for (const components of combinations(names, scenes.length))
+      branches.push(...branchOf(joint, values, probes, components));
+  }
+  return branches;
 }
 
 /** The branches in which some variables have given values (for a discrete one, its level's index). */

@@ -101,13 +101,33 @@ export function factorCovariance(covariance: SquareMatrix, size: number): number
   throw refuse("is not positive definite. Variances must be above 0, and the correlations possible together");
 }
 
+interface Factored {
+  entries: number[][];
+  factor: number[][];
+  constant: number;
+}
+
+/** A cue gives the same matrix at every node, so it is factored once. */
+const factored = new WeakMap<SquareMatrix, Factored>();
+
+function factorOnce(covariance: SquareMatrix, size: number): Factored {
+  const known = factored.get(covariance);
+  const unchanged = (row: readonly number[], i: number): boolean =>
+    row.every((value, j) => value === covariance[i]?.[j]);
+  if (known?.entries.length === size && known.entries.every(unchanged)) return known;
+  const factor = factorCovariance(covariance, size);
+  const constant = factor.reduce((sum, row, i) => sum + Math.log(row[i]) + LOG_SQRT_2PI, 0);
+  const fresh = { entries: covariance.map((row) => [...row]), factor, constant };
+  factored.set(covariance, fresh);
+  return fresh;
+}
+
 /** Several measurements whose normal noises are correlated. */
 export function multivariateNormal(
   means: readonly number[],
   covariance: SquareMatrix,
 ): Distribution<readonly number[]> {
-  const factor = factorCovariance(covariance, means.length);
-  const constant = factor.reduce((sum, row, i) => sum + Math.log(row[i]) + LOG_SQRT_2PI, 0);
+  const { factor, constant } = factorOnce(covariance, means.length);
   return {
     logDensity(values) {
       checkLength(values, means.length);

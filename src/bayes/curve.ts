@@ -55,7 +55,8 @@ export class Curve {
   /** The last piece that starts at or before `x`. */
   private indexOf(x: number): number {
     const { pieces } = this;
-    let [low, high] = [-1, pieces.length];
+    let low = -1;
+    let high = pieces.length;
     while (high - low > 1) {
       const middle = (low + high) >> 1;
       if (pieces[middle].start <= x) low = middle;

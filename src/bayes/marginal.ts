@@ -113,7 +113,8 @@ export class Marginal implements Distribution {
 
   /** Where the density is highest. */
   highestPoint(): number {
-    const brackets = this.parts.flatMap(({ curve }) => curve?.peaks() ?? []);
+    const brackets: { from: number; to: number }[] = [];
+    for (const { curve } of this.parts) brackets.push(...(curve?.peaks() ?? []));
     const height = (x: number): number => this.density(x);
     const tops: number[] = [];
     for (const { from, to } of brackets) {
@@ -122,7 +123,13 @@ export class Marginal implements Distribution {
       let centre = from + step;
       const direction = height(to) > height(from) ? step : -step;
       for (let k = 0; k < 1000 && height(centre + direction) > height(centre); k++) centre += direction;
-      tops.push(findPeak(height, centre - step, centre + step, 1e-5));
+      // Near its top a smooth peak is a parabola, so one step finishes what a short search began.
+      const near = findPeak(height, centre - step, centre + step, 0.003);
+      const reach = 0.006 * step;
+      const [left, middle, right] = [height(near - reach), height(near), height(near + reach)];
+      const vertex = near + (reach * (left - right)) / (2 * (left - 2 * middle + right));
+      const smooth = Math.abs(vertex - near) < reach && 2 * middle - left - right < 1e-3 * middle;
+      tops.push(smooth ? vertex : findPeak(height, near - reach, near + reach, 1e-4));
     }
     const [from, to] = this.variable.range;
     return this.fold(greatest([...tops, from, to], height) as number);

@@ -5,6 +5,7 @@ import { ADVANCED, defineDemo, linear, positive } from "../demo.ts";
 import { densitiesOf, densityPanel, dotAt, mapPanel, POSTERIOR, smoothed } from "../panels.ts";
 
 const SLANT = { limits: [0, 90] } as const;
+const TILT_LIMIT = { limits: [-360, 360], ...ADVANCED } as const;
 const MAP_SIZE = 32;
 /** Good to about 0.003°. */
 const FOR_VALUES = { tolerance: 1e-3 };
@@ -31,8 +32,8 @@ export const skewDemo = defineDemo({
     figureTilt: linear(90, [70, 110], "deg", "Tilt of the figure", ADVANCED),
     slantMin: linear(0, [0, 30], "deg", "Lowest slant of the flat prior", { ...SLANT, ...ADVANCED }),
     slantMax: linear(80, [60, 89], "deg", "Highest slant of the flat prior", { ...SLANT, ...ADVANCED }),
-    tiltMin: linear(45, [0, 70], "deg", "Lowest tilt of the flat prior", ADVANCED),
-    tiltMax: linear(135, [110, 180], "deg", "Highest tilt of the flat prior", ADVANCED),
+    tiltMin: linear(45, [0, 70], "deg", "Lowest tilt of the flat prior", TILT_LIMIT),
+    tiltMax: linear(135, [110, 180], "deg", "Highest tilt of the flat prior", TILT_LIMIT),
   },
   extras: {
     axis1: { kind: "number", unit: "deg", description: "Image angle of one axis, in place of the figure and its spin" },
