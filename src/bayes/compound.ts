@@ -2,9 +2,9 @@
 import { randomPoisson } from "d3-random";
 import { cholesky, type SquareMatrix, solveLower } from "../numeric/cholesky.ts";
 import { dot, logSumExp } from "../numeric/elementary.ts";
+import { logGamma } from "../numeric/gamma.ts";
 import { LOG_SQRT_2PI } from "../numeric/normal.ts";
 import { drawIndex, type Random } from "../numeric/random.ts";
-import { logGamma } from "../numeric/special.ts";
 import { InputError } from "../support/errors.ts";
 import type { Distribution } from "./distributions.ts";
 

@@ -1,9 +1,10 @@
 /** Distributions of one number, for priors, measurement noise and motor noise. */
 import type { Range } from "../model/parameter.ts";
 import { scaledBesselI0 } from "../numeric/bessel.ts";
+import { logGamma } from "../numeric/gamma.ts";
 import { LOG_SQRT_2PI, normalCdf } from "../numeric/normal.ts";
 import type { Random } from "../numeric/random.ts";
-import { logGamma, studentQuantile } from "../numeric/special.ts";
+import { studentQuantile } from "../numeric/student.ts";
 import { InputError } from "../support/errors.ts";
 import { type Curve, traceCurve } from "./curve.ts";
 

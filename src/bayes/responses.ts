@@ -2,7 +2,8 @@
 import type { Range } from "../model/parameter.ts";
 import type { Prediction } from "../model/prediction.ts";
 import { logSumExp } from "../numeric/elementary.ts";
-import { fastNormalCdf, fastNormalPdf, logNormalPdf } from "../numeric/normal.ts";
+import { fastNormalCdf, fastNormalPdf } from "../numeric/fast-normal.ts";
+import { logNormalPdf } from "../numeric/normal.ts";
 import { drawIndex, type Random } from "../numeric/random.ts";
 import { wrap, wrappedNormal } from "./distributions.ts";
 import type { Spread } from "./lattice.ts";

@@ -1,7 +1,8 @@
 import { sum } from "d3-array";
 import { logistic, logSumExp } from "../numeric/elementary.ts";
+import { digamma, logGamma } from "../numeric/gamma.ts";
 import { gaussLegendre } from "../numeric/gauss.ts";
-import { digamma, gammaCdf, logGamma } from "../numeric/special.ts";
+import { gammaCdf } from "../numeric/incomplete-gamma.ts";
 
 /** Each list follows the order of the models. */
 export interface GroupSelection {

@@ -1,3 +1,5 @@
+import { splineAt, tabulateSpline } from "./spline.ts";
+
 /** From here up, five terms of the asymptotic series are good to 1e-8. */
 const ASYMPTOTIC_FROM = 32;
 const NODES_PER_UNIT = 32;
@@ -24,26 +26,17 @@ export function scaledBesselI0(t: number): number {
   return t < ASYMPTOTIC_FROM ? powerSeries(t)[0] : asymptotic(t);
 }
 
-/** The coefficients of one Hermite cubic for each step of the argument. */
+/** For `lookUpBessel`. */
 export function createBesselTable(): Float64Array {
-  const table = new Float64Array(4 * ASYMPTOTIC_FROM * NODES_PER_UNIT);
-  let [value, slope] = powerSeries(0);
-  for (let at = 0; at < table.length; at += 4) {
-    const [next, nextSlope] = powerSeries((at / 4 + 1) / NODES_PER_UNIT);
-    table[at] = value;
-    table[at + 1] = slope / NODES_PER_UNIT;
-    table[at + 2] = 3 * (next - value) - (2 * slope + nextSlope) / NODES_PER_UNIT;
-    table[at + 3] = 2 * (value - next) + (slope + nextSlope) / NODES_PER_UNIT;
-    [value, slope] = [next, nextSlope];
-  }
-  return table;
+  return tabulateSpline(
+    (t) => powerSeries(t)[0],
+    (t) => powerSeries(t)[1],
+    [0, ASYMPTOTIC_FROM],
+    NODES_PER_UNIT,
+  );
 }
 
 /** `scaledBesselI0` to 2e-8, for hot loops. */
 export function lookUpBessel(table: Float64Array, t: number): number {
-  if (t >= ASYMPTOTIC_FROM) return asymptotic(t);
-  const node = (t * NODES_PER_UNIT) | 0;
-  const x = t * NODES_PER_UNIT - node;
-  const at = node << 2;
-  return table[at] + x * (table[at + 1] + x * (table[at + 2] + x * table[at + 3]));
+  return t >= ASYMPTOTIC_FROM ? asymptotic(t) : splineAt(table, t * NODES_PER_UNIT);
 }

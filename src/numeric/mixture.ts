@@ -1,8 +1,8 @@
 import { sum } from "d3-array";
 import { cholesky, type SquareMatrix, solveLower } from "./cholesky.ts";
 import { dot, logSumExp } from "./elementary.ts";
+import { logGamma } from "./gamma.ts";
 import { drawIndex, type Random } from "./random.ts";
-import { logGamma } from "./special.ts";
 
 /** A multivariate Student t, whose heavy tails make it a safe proposal for a sampler. */
 export interface Component {

@@ -1,14 +1,16 @@
+import betainc from "@stdlib/math-base-special-betainc";
 import { describe, expect, test } from "vitest";
 import { choice, createLikelihood, createRandom, defineObserver, poolTrials } from "../../src/index.ts";
 import { convergenceOf } from "../../src/inference/convergence.ts";
 import { crossValidate } from "../../src/inference/cross-validation.ts";
 import { selectAcrossSubjects } from "../../src/inference/group-selection.ts";
 import { samplePosterior } from "../../src/inference/posterior.ts";
+import { logGamma } from "../../src/numeric/gamma.ts";
 import { findRoot } from "../../src/numeric/search.ts";
-import { betaCdf, logGamma } from "../../src/numeric/special.ts";
 import { coin, gaussian, tosses } from "./observers.ts";
 
 const logBeta = (a, b) => logGamma(a) + logGamma(b) - logGamma(a + b);
+const betaCdf = (x, a, b) => betainc(x, a, b, true, false);
 const betaQuantile = (p, a, b) => findRoot((x) => betaCdf(x, a, b) - p, 0, 1);
 
 describe("posterior sampling", () => {

@@ -7,8 +7,8 @@ import { weightedQuantiles } from "../../src/inference/psychometric/intervals.ts
 import { heightAt, modelOf } from "../../src/inference/psychometric/model.ts";
 import { Climber, climb } from "../../src/inference/psychometric/newton.ts";
 import { linspace } from "../../src/numeric/elementary.ts";
+import { logGamma } from "../../src/numeric/gamma.ts";
 import { normalCdf, normalQuantile } from "../../src/numeric/normal.ts";
-import { logGamma } from "../../src/numeric/special.ts";
 import { psychometricCurve } from "../../src/observers/psychometric.ts";
 import { SIGMOIDS } from "../../src/observers/sigmoids.ts";
 import { simulate, staircase } from "./simulate.ts";

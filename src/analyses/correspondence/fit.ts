@@ -6,8 +6,8 @@ import type { Observer } from "../../model/observer.ts";
 import { typicalValue } from "../../model/parameter.ts";
 import { probabilityOf } from "../../model/prediction.ts";
 import type { Trials } from "../../model/trials.ts";
+import { chiSquareTail } from "../../numeric/incomplete-gamma.ts";
 import { createRandom } from "../../numeric/random.ts";
-import { chiSquareTail } from "../../numeric/special.ts";
 import {
   type CorrespondenceObserverOptions,
   type CorrespondenceStimulus,

@@ -1,5 +1,5 @@
 import { linspace } from "../../numeric/elementary.ts";
-import { fastNormalCdf } from "../../numeric/normal.ts";
+import { fastNormalCdf } from "../../numeric/fast-normal.ts";
 import { type Axes, alongAxis, priorWeights, reweigh } from "./grid.ts";
 
 /** The first cue is at `level + conflict / 2` and the second at `level - conflict / 2`. */

@@ -1,5 +1,5 @@
 import { mean, variance } from "d3-array";
-import { studentCdf, studentQuantile } from "../../numeric/special.ts";
+import { studentCdf, studentQuantile } from "../../numeric/student.ts";
 import { type Estimate, estimateOf } from "../../support/result.ts";
 import { momentsOf, type Quantity, summarise, UNKNOWN } from "./quantity.ts";
 

@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
-import { fastNormalCdf } from "../../numeric/normal.ts";
+import { fastNormalCdf } from "../../numeric/fast-normal.ts";
+import { chiSquareTail } from "../../numeric/incomplete-gamma.ts";
 import type { Random } from "../../numeric/random.ts";
-import { chiSquareTail } from "../../numeric/special.ts";
 import type { Warning } from "../../support/result.ts";
 import { type Cells, type Predictors, predictorsOf, rangeOf } from "./cells.ts";
 import {

@@ -3,7 +3,7 @@ import { randomGamma } from "d3-random";
 import { dot } from "../../numeric/elementary.ts";
 import type { Random } from "../../numeric/random.ts";
 import { regress } from "../../numeric/regression.ts";
-import { studentQuantile } from "../../numeric/special.ts";
+import { studentQuantile } from "../../numeric/student.ts";
 import { type Cells, levelsOf, type Predictors, predictorsOf, rangeOf } from "./cells.ts";
 import { type ConflictClass, type ConflictShift, conflictClasses, conflictLabel } from "./conflicts.ts";
 import { plotCurve } from "./curve-plot.ts";

@@ -1,9 +1,9 @@
 import { sum } from "d3-array";
 import { clamp, dot } from "../../numeric/elementary.ts";
+import { fastNormalCdf, fastNormalPdf } from "../../numeric/fast-normal.ts";
+import { chiSquareTail } from "../../numeric/incomplete-gamma.ts";
 import { maximise, type Objective } from "../../numeric/maximise.ts";
-import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
 import { invertSymmetric } from "../../numeric/regression.ts";
-import { chiSquareTail } from "../../numeric/special.ts";
 import type { Predictors } from "./cells.ts";
 import { LEAST_PROBABILITY, logProbability } from "./log-probability.ts";
 

@@ -1,8 +1,8 @@
 import { deviation, mean, sum } from "d3-array";
 import type { Parameter } from "../../model/parameter.ts";
 import { Z_95 } from "../../numeric/normal.ts";
-import { studentQuantile } from "../../numeric/special.ts";
 import { proportionEstimate } from "../../numeric/statistics.ts";
+import { studentQuantile } from "../../numeric/student.ts";
 import { type Estimate, estimateOf } from "../../support/result.ts";
 import { onScale } from "./variation.ts";
 

@@ -1,3 +1,4 @@
+import { splineAt, tabulateSpline } from "../../numeric/spline.ts";
 import type { Sigmoid } from "../../observers/sigmoids.ts";
 import { condense, MOST_LEVELS } from "./condense.ts";
 import { type Counts, type Observations, sortedCounts } from "./counts.ts";
@@ -20,16 +21,8 @@ const LEAST_PROBABILITY = 1e-60;
 
 const tables = new Map<Sigmoid, Float64Array>();
 
-/** Cubic Hermite coefficients for each step of -REACH..REACH. */
 function tableOf(sigmoid: Sigmoid): Float64Array {
-  const table = tables.get(sigmoid) ?? new Float64Array(4 * (STEPS + 1));
-  if (tables.has(sigmoid)) return table;
-  for (let step = 0; step <= STEPS; step++) {
-    const [from, to] = [step / STEPS_PER_UNIT - REACH, (step + 1) / STEPS_PER_UNIT - REACH];
-    const rise = sigmoid.value(to) - sigmoid.value(from);
-    const [first, last] = [sigmoid.slope(from) / STEPS_PER_UNIT, sigmoid.slope(to) / STEPS_PER_UNIT];
-    table.set([sigmoid.value(from), first, 3 * rise - 2 * first - last, first + last - 2 * rise], 4 * step);
-  }
+  const table = tables.get(sigmoid) ?? tabulateSpline(sigmoid.value, sigmoid.slope, [-REACH, REACH], STEPS_PER_UNIT);
   tables.set(sigmoid, table);
   return table;
 }
@@ -121,9 +114,7 @@ export class BlockLikelihood {
     for (let i = 0; i < x.length; i++) {
       const z = (x[i] - location) * slope;
       const position = z <= -REACH ? 0 : z >= REACH ? STEPS : (z + REACH) * STEPS_PER_UNIT;
-      const at = (position | 0) << 2;
-      const t = position - (position | 0);
-      let below = table[at] + t * (table[at + 1] + t * (table[at + 2] + t * table[at + 3]));
+      let below = splineAt(table, position);
       let above = 1 - below;
       if (bare && below < 1e-4) below = Math.max(sigmoid.value(z), LEAST_PROBABILITY);
       if (bare && above < 1e-4) above = Math.max(sigmoid.complement(z), LEAST_PROBABILITY);

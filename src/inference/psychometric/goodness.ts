@@ -1,5 +1,5 @@
 import { sum } from "d3-array";
-import { chiSquareTail } from "../../numeric/special.ts";
+import { chiSquareTail } from "../../numeric/incomplete-gamma.ts";
 import { BLANK_LEVEL, blankCounts, type Counts, firstCounts } from "./counts.ts";
 import { type Curve, hasFreeFloor, heightAt, type Model } from "./model.ts";
 import type { GoodnessOfFit } from "./result.ts";

@@ -4,7 +4,7 @@
  * measurement, `u = y - g` is the conflict, and `f = g + k u` is the estimate if the source is common.
  */
 import { logistic, logit } from "../../numeric/elementary.ts";
-import { fastNormalCdf } from "../../numeric/normal.ts";
+import { fastNormalCdf } from "../../numeric/fast-normal.ts";
 import type { Random } from "../../numeric/random.ts";
 import { findRoot } from "../../numeric/search.ts";
 

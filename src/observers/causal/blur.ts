@@ -3,7 +3,7 @@
  * near the responses asked about. Pieces lie on one dyadic grid, so different stimuli ask for the same positions,
  * and a small change of a parameter moves none of them.
  */
-import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
+import { fastNormalCdf, fastNormalPdf } from "../../numeric/fast-normal.ts";
 
 /** Where a density may have a peak, which no piece may step over. */
 export interface Bump {

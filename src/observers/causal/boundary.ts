@@ -3,8 +3,9 @@
  * pdf(y) cdf(x) dy. Coordinates are in SDs. The edge is cut into panels on demand, and the panels serve every stimulus.
  * Number fields are declared, not defined, in the hot classes here: V8 boxes a field that has once held undefined.
  */
+
+import { fastNormalCdf, fastNormalPdf } from "../../numeric/fast-normal.ts";
 import { gaussLegendre } from "../../numeric/gauss.ts";
-import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
 import { planeDensity } from "./tables.ts";
 
 /** The mean of a measurement, in SDs. Stimuli that share it share its `id`, and with that the work done for it. */

@@ -1,5 +1,5 @@
 /** The curves that bound the observer's decisions, in the plane of x = g / sdG and y / sdY. */
-import { fastNormalCdf, fastNormalPdf } from "../../numeric/normal.ts";
+import { fastNormalCdf, fastNormalPdf } from "../../numeric/fast-normal.ts";
 import type { Belief } from "./belief.ts";
 import type { Box, Curve } from "./boundary.ts";
 import { fastLogistic } from "./tables.ts";

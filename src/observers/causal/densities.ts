@@ -1,6 +1,7 @@
 /** Densities for observers whose estimate is either the fused or the separate one. */
 import { logistic } from "../../numeric/elementary.ts";
-import { fastNormalCdf, fastNormalPdf, normalCdf, normalPdf } from "../../numeric/normal.ts";
+import { fastNormalCdf, fastNormalPdf } from "../../numeric/fast-normal.ts";
+import { normalCdf, normalPdf } from "../../numeric/normal.ts";
 import { type Belief, DECISIVE } from "./belief.ts";
 import { PIECE_NODES, type Sampler } from "./blur.ts";
 import { fastLogistic } from "./tables.ts";

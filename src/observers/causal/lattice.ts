@@ -3,7 +3,7 @@
  * summed on a rectangular lattice that stimuli share. A half plane is integrated by giving each node the mass of its
  * sinc function there, which converges exponentially, as the trapezoid rule does on the whole plane.
  */
-import { fastNormalPdf } from "../../numeric/normal.ts";
+import { fastNormalPdf } from "../../numeric/fast-normal.ts";
 import type { Belief } from "./belief.ts";
 import type { Mean } from "./boundary.ts";
 import { fastLogistic, sincMass } from "./tables.ts";

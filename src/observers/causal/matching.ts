@@ -1,5 +1,5 @@
 /** The discrete responses of probability matching: picks the cheapest exact way to integrate each stimulus. */
-import { fastNormalCdf } from "../../numeric/normal.ts";
+import { fastNormalCdf } from "../../numeric/fast-normal.ts";
 import { type Belief, DECISIVE, type Steepness } from "./belief.ts";
 import { Boundary, type Integrand, type Mean } from "./boundary.ts";
 import { Lattice } from "./lattice.ts";

@@ -4,7 +4,7 @@
  * so that a response costs a few bins, however many nodes there are.
  */
 import { clamp } from "../../numeric/elementary.ts";
-import { fastNormalPdf } from "../../numeric/normal.ts";
+import { fastNormalPdf } from "../../numeric/fast-normal.ts";
 import type { Belief, Steepness } from "./belief.ts";
 import type { Blurring } from "./blur.ts";
 import { fastLogistic } from "./tables.ts";
