@@ -178,6 +178,7 @@ test.each([
   [{ model: "optiml" }, /Did you mean "optimal"/],
   [{ set: ["sigma=1"] }, /no free parameter "sigma"/],
   [{ set: ["sigma1=big"] }, /not a number/],
+  [{ tie: ["sigma2=sigmaa1"] }, /Did you mean "sigma1"/],
   [{ lapse: 0.9 }, /range is 0 to 0.5/],
   [{ model: "averaging", trials: 100 }, /--trials has no effect/],
   [{ repeats: 5 }, /--repeats has no effect/],

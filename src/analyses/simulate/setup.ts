@@ -8,6 +8,7 @@ import { CUE_RULES } from "../../observers/cue-rules.ts";
 import { unknownName } from "../../support/errors.ts";
 import type { Host } from "../analysis.ts";
 import { analysis as fitAnalysis } from "../fit/analysis.ts";
+import { checkTies } from "../fit/experiment.ts";
 import { loadStudy } from "../fit/load-study.ts";
 import { createModels, findObservers, loadObserver, type Model } from "../fit/models.ts";
 import type { FitResult } from "../fit/result.ts";
@@ -143,6 +144,7 @@ export async function loadSetup(
   const options = family === "causal" ? { ...completed, free: freed(completed, population) } : completed;
   const { table, study, also, cues, biasSd = 0, warnings } = await loadDesign(names, family, options, population, host);
   const candidates = await findObservers(study, host);
+  checkTies(options.tie, study, candidates);
   const fields: StimulusFields = Object.assign({}, ...candidates.map(({ observer }) => observer.stimulus));
   const designs = readDesigns(table, options.files.length > 0 ? study : { ...study, subject: undefined }, fields, also);
   const conditions = designs.subjects.flatMap((subject) => withoutResponses(subject.conditions));
