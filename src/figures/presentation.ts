@@ -43,6 +43,12 @@ export interface Presentation {
 
 export const isEstimate = (cell: Cell): cell is Estimate => typeof cell === "object" && cell !== null;
 
+/** The user's factors, then these columns. A factor with a result's name, such as `noise`, is headed `by_noise` in CSV. */
+export function withFactors(factors: readonly string[], columns: ResultTable["columns"]): ResultTable["columns"] {
+  const taken = new Set(columns.flatMap(({ name }) => [name, `${name}_lower`, `${name}_upper`]));
+  return [...factors.map((name) => ({ name: taken.has(name.toLowerCase()) ? `by_${name}` : name })), ...columns];
+}
+
 /** A cell for reading, rounded. */
 export function cellText(cell: Cell): string {
   if (isEstimate(cell)) return formatEstimate(cell);

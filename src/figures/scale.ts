@@ -1,4 +1,4 @@
-import { extent, range, ticks } from "d3-array";
+import { extent, range, rollup, ticks } from "d3-array";
 import { scaleLinear, scaleLog } from "d3-scale";
 import { clamp } from "../numeric/elementary.ts";
 import { formatNumber } from "../support/format.ts";
@@ -53,6 +53,20 @@ export function domainOf(panel: Panel, direction: Direction): Span {
   return [from - margin, to + margin];
 }
 
+/** Gives axes with the same label the same domain, so that conditions can be compared by eye. */
+export function onCommonAxes(panels: readonly Panel[]): Panel[] {
+  const common = (direction: Direction): ((axis: Axis) => Axis) => {
+    const domains = rollup(
+      panels,
+      (alike) => extent(alike.flatMap((panel) => domainOf(panel, direction))) as Span,
+      (panel) => panel[direction].label,
+    );
+    return (axis) => (axis.categories ? axis : { ...axis, domain: domains.get(axis.label) });
+  };
+  const [x, y] = [common("x"), common("y")];
+  return panels.map((panel) => ({ ...panel, x: x(panel.x), y: y(panel.y) }));
+}
+
 /** Beyond this many pixels a value is surely out of sight, and renderers lose precision. */
 const FAR = 1e5;
 /** Stands for infinity, which a scale would turn into NaN. */
@@ -73,7 +87,9 @@ function logTicks([from, to]: Span, count: number): number[] {
   const choices = LOG_STEPS.map((steps) =>
     decades.flatMap((power) => steps.map((step) => Number(`${step}e${power}`))).filter((x) => x >= from && x <= to),
   );
-  return choices.find(({ length }) => length >= 3) ?? ticks(from, to, count - 1);
+  return (
+    choices.find(({ length }) => length >= 4) ?? choices.find(({ length }) => length >= 3) ?? ticks(from, to, count - 1)
+  );
 }
 
 /** About `count` labelled ticks. */

@@ -98,7 +98,8 @@ export const analysis = defineAnalysis({
       groups,
       observers,
       rules: { ranking: rankRules(subjects), subjects },
-      warnings: [...refusals, ...gatherWarnings(groups), ...gatherWarnings(observers), ...warnings],
+      // Those about the table come first: they may explain the rest, and the terminal prints only so many.
+      warnings: [...warnings, ...refusals, ...gatherWarnings(groups), ...gatherWarnings(observers)],
     };
   },
   present: presentAnalysis,

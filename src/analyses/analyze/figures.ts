@@ -1,5 +1,6 @@
 import { max, min } from "d3-array";
 import type { Colour, Figure, Mark, Panel, Point } from "../../figures/figure.ts";
+import { onCommonAxes } from "../../figures/scale.ts";
 import type { ObserverResult, Pair } from "../../inference/combination/describe.ts";
 import type { CurvePlot } from "../../inference/combination/experiment.ts";
 import type { GroupResult } from "../../inference/combination/group-summary.ts";
@@ -13,7 +14,10 @@ export interface GroupView {
   summary: GroupResult;
   members: ObserverResult[];
   title: string;
+  unit?: string;
 }
+
+const withUnit = (label: string, unit?: string): string => (unit ? `${label} (${unit})` : label);
 
 const intervalOf = ({ lower, upper }: Estimate): [number, number] | undefined =>
   lower === null || upper === null ? undefined : [lower, upper];
@@ -64,7 +68,7 @@ function againstPrediction(
   };
 }
 
-function sigmaPanel({ summary, members, title }: GroupView): Panel {
+function sigmaPanel({ summary, members, title, unit }: GroupView): Panel {
   const { cues } = summary;
   const sigmasOf = ({ sigma, combinedSigma }: ObserverResult | GroupResult): Estimate[] => [
     ...cues.map((cue) => sigma[cue]),
@@ -79,7 +83,7 @@ function sigmaPanel({ summary, members, title }: GroupView): Panel {
   return {
     title,
     x: { label: "Cues shown", categories: [...cues, "together", "ideal"] },
-    y: { label: "Sigma", scale: "log" },
+    y: { label: withUnit("Sigma", unit), scale: "log" },
     marks: [
       ...lines,
       ...sigmasOf(summary).map(
@@ -89,14 +93,14 @@ function sigmaPanel({ summary, members, title }: GroupView): Panel {
   };
 }
 
-function weightBySizePanel({ summary, title }: GroupView, colour: Colour): Panel {
+function weightBySizePanel({ summary, title, unit }: GroupView, colour: Colour): Panel {
   const [cue] = summary.cues;
   const points = summary.weightByConflict.flatMap(({ size, weight }) => pointAt(size, weight[cue]));
   const predicted = summary.weight[cue].predicted.estimate;
   const heights = points.flatMap(({ y, yInterval }) => yInterval ?? [y]);
   return {
     title,
-    x: { label: "Size of conflict", domain: [0, 1.15 * (max(points, ({ x }) => x) ?? 1)] },
+    x: { label: withUnit("Size of conflict", unit), domain: [0, 1.15 * (max(points, ({ x }) => x) ?? 1)] },
     y: { label: `Weight of ${cue}`, domain: [Math.min(0, ...heights), Math.max(1, ...heights)] },
     marks: [
       ...(predicted === null
@@ -109,7 +113,7 @@ function weightBySizePanel({ summary, title }: GroupView, colour: Colour): Panel
 }
 
 /** The PSE against the first cue's lead over the last, with lines through the PSEs' mean for given weights. */
-function psePanel(members: ObserverResult[], weight: Pair, title: string): Panel {
+function psePanel(members: ObserverResult[], weight: Pair, title: string, unit?: string): Panel {
   const { cues } = members[0];
   const others = ({ conflict }: ObserverResult["pseByConflict"][number]): boolean =>
     cues.length === 2 || conflict.slice(1).every((contrast) => contrast === 0);
@@ -140,8 +144,8 @@ function psePanel(members: ObserverResult[], weight: Pair, title: string): Panel
         }));
   return {
     title,
-    x: { label: `Conflict (${cues[0]} − ${cues.length === 2 ? cues[1] : "others"})` },
-    y: { label: "PSE (mean of the cues)" },
+    x: { label: withUnit(`Conflict, ${cues[0]} − ${cues.length === 2 ? cues[1] : "others"}`, unit) },
+    y: { label: withUnit("PSE, as the cues' mean", unit) },
     marks: [
       ...data,
       ...lineFor(weight.predicted.estimate, { colour: "predicted", dashed: true, series: "Ideal observer" }),
@@ -179,7 +183,9 @@ export function groupFigures(views: GroupView[], { design }: AnalyzeResult): Fig
       id: "combined-sigma",
       title: "Observed against predicted combined sigma",
       caption: `Points above the diagonal are less precise than the ideal observer. ${hollow}`,
-      panels: views.map((view) => againstPrediction(view, "sigma", ({ combinedSigma }) => combinedSigma, 2, true)),
+      panels: views.map((view) =>
+        againstPrediction(view, withUnit("sigma", view.unit), ({ combinedSigma }) => combinedSigma, 2, true),
+      ),
     },
     {
       id: "weights",
@@ -194,7 +200,7 @@ export function groupFigures(views: GroupView[], { design }: AnalyzeResult): Fig
         "The slope measures the weight: it is flat for equal weights, and falls when the first cue counts for more. Each grey line is a subject.",
       panels: withWeights
         .filter(({ members }) => members.some(({ pseByConflict }) => pseByConflict.length > 1))
-        .map(({ members, summary, title }) => psePanel(members, relativeWeight(summary), title)),
+        .map(({ members, summary, title, unit }) => psePanel(members, relativeWeight(summary), title, unit)),
     },
     {
       id: "weight-by-conflict",
@@ -206,7 +212,9 @@ export function groupFigures(views: GroupView[], { design }: AnalyzeResult): Fig
         .map((view) => weightBySizePanel(view, colourOf(view.summary.cues[0]))),
     },
   ];
-  return figures.filter(({ panels }) => panels.length > 0);
+  return figures
+    .filter(({ panels }) => panels.length > 0)
+    .map((figure) => ({ ...figure, panels: onCommonAxes(figure.panels) }));
 }
 
 export function ruleFigure({ rules: { ranking } }: AnalyzeResult): Figure {
@@ -246,11 +254,14 @@ function curveMarks({ label, points, range, fitted, lower, upper }: CurvePlot, c
   ];
 }
 
-export function subjectFigure(conditions: ObserverResult[], { design }: AnalyzeResult): Figure {
+export function subjectFigure(conditions: ObserverResult[], { design, options }: AnalyzeResult): Figure {
   const { subject } = conditions[0];
   const y =
     design.response === "choice"
-      ? { label: `Share of "${design.yes}"`, domain: [0, 1] as const }
+      ? {
+          label: `P(${options.total === undefined ? `${options.response} = ${design.yes}` : options.response})`,
+          domain: [0, 1] as const,
+        }
       : { label: "Estimate" };
   const withPses = conditions.every(({ pseByConflict }) => pseByConflict.length > 1);
   const conflicts = [
@@ -264,18 +275,21 @@ export function subjectFigure(conditions: ObserverResult[], { design }: AnalyzeR
     };
     const panel = (title: string, curves: CurvePlot[]): Panel => ({
       title: titled(title),
-      x: { label: "Level" },
+      x: { label: withUnit(options.level ?? (options.standard ? "Judged − standard" : "Level"), options.unit) },
       y,
       marks: curves.flatMap((curve) => curveMarks(curve, colourOf(curve))),
     });
     const [alone, together] = [false, true].map((combined) =>
       condition.curves.filter(({ cue }) => (cue === null) === combined),
     );
-    if (together.length === 1) return [panel("", condition.curves)];
+    if (together.length === 1) {
+      const curves = conflicts.length > 0 ? together : [{ ...together[0], label: "together" }];
+      return [panel("", [...alone, ...curves])];
+    }
     return [
       panel("Alone", alone),
       panel("Together", together),
-      ...(withPses ? [psePanel([condition], relativeWeight(condition), titled("PSE"))] : []),
+      ...(withPses ? [psePanel([condition], relativeWeight(condition), titled("PSE"), options.unit)] : []),
     ];
   });
   return {

@@ -84,7 +84,7 @@ function ruleFinding({ rules: { ranking } }: AnalyzeResult): Finding[] {
     ? `It is not clearly ahead of ${close.map(({ rule }) => `"${rule}"`).join(", ")}, so the choice among these is inconclusive.`
     : `It is clearly ahead of the next, "${rest[0].rule}".`;
   const byBic = ranking.reduce((a, b) => (b.bic < a.bic ? b : a));
-  const bic = byBic === best ? "BIC agrees." : `BIC prefers "${byBic.rule}".`;
+  const bic = byBic === best ? "It is first by BIC too." : `BIC prefers "${byBic.rule}".`;
   return [
     { heading: "Rules fitted to all trials", text: `The rule "${best.rule}" fits best by AIC. ${rivals} ${bic}` },
   ];

@@ -4,6 +4,7 @@ import { InputError, unknownName } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
 import { flagOf } from "../options.ts";
 import type { AnalyzeOptions } from "./options.ts";
+import { unusedConflict } from "./slips.ts";
 
 /** A table in either layout, as each cue's value on each trial. */
 export interface CueColumns {
@@ -93,17 +94,6 @@ function conflictShares({ conflictCue, conflictIn, conflictShift }: AnalyzeOptio
   return cues.map((_, cue) => sign * ((cue === carrier ? 1 : 0) - (conflictShift === "half" ? 0.5 : 0)));
 }
 
-/** Conflict trials read as consistent ones would inflate the combined sigma. */
-function unusedConflict(table: Table): Warning[] {
-  const column = table.columns.find(
-    (name) =>
-      /conflict|discrepancy/i.test(name) && labelColumn(table, name).labels.filter((label) => label !== "").length > 1,
-  );
-  if (column === undefined) return [];
-  const message = `The column "${column}" was not used, so all trials were taken to be free of conflict. If it holds cue conflicts, add --conflict.`;
-  return [{ code: "conflict-unused", message }];
-}
-
 function readLabelLayout(whole: Table, options: AnalyzeOptions): Omit<CueColumns, "intervals"> {
   const { condition, combined, level, conflict } = options;
   if (condition === undefined || combined === undefined || level === undefined) {
@@ -121,7 +111,8 @@ function readLabelLayout(whole: Table, options: AnalyzeOptions): Omit<CueColumns
   const values = cues.map((cue) =>
     levels.map((value, row) => (codes[row] === together || labels[codes[row]] === cue ? value : Number.NaN)),
   );
-  if (conflict === undefined) return { table, cues, values, warnings: unusedConflict(table) };
+  if (conflict === undefined)
+    return { table, cues, values, warnings: unusedConflict(table, (row) => codes[row] === together) };
   const shares = conflictShares(options, cues);
   for (const [row, amount] of numberColumn(table, conflict).entries()) {
     if (!amount) continue;

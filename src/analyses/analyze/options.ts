@@ -4,7 +4,10 @@ import { trialFileOptions } from "../trial-options.ts";
 
 export const analyzeOptions = z.strictObject({
   ...trialFileOptions,
-  subject: columnOption("column that names the subject; without it, all trials are one subject's").optional(),
+  subject: columnOption(
+    "column that names the subject; by default subject or participant, or else each file is one",
+  ).optional(),
+  oneSubject: z.boolean().optional().describe("take all trials for one subject's, as when the files are sessions"),
   cues: columnsOption(
     "one column for each cue, with its value in the judged stimulus, empty where it is absent",
   ).optional(),
@@ -44,6 +47,7 @@ export const analyzeOptions = z.strictObject({
     .max(0.5)
     .optional()
     .describe("fix the share of random answers, rather than fit it for each subject"),
+  unit: z.string().max(40).optional().describe("the unit of the cues' values, for the figures' axes"),
   draws: z.int().min(200).max(200_000).default(4000).describe("draws that carry each subject's uncertainty"),
 });
 

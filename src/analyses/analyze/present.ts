@@ -16,6 +16,7 @@ export function presentAnalysis(result: AnalyzeResult): Presentation {
     summary,
     members: members.get(JSON.stringify(summary.group)) ?? [],
     title: formatGroup(summary.group),
+    unit: result.options.unit,
   }));
   const rules: Section = {
     title: "Which rule explains the data",

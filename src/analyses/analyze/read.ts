@@ -5,9 +5,11 @@ import { type Cells, pickCells } from "../../inference/combination/cells.ts";
 import type { CueSubject, Group, SingleCueTrials } from "../../inference/combination/experiment.ts";
 import { InputError, unknownName } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
+import { findSubjectColumn } from "../subject-column.ts";
 import { readCueColumns } from "./layout.ts";
 import type { AnalyzeOptions } from "./options.ts";
 import type { CueDesign } from "./result.ts";
+import { mixedTasks, unequalUnits } from "./slips.ts";
 
 /** A `--by` column, and the one cue that it changes, if any. */
 interface Factor {
@@ -140,9 +142,11 @@ function checkDesign(subjects: CueSubject[], source: string, factors: Factor[]):
     );
   if (conditions.some(({ singles }) => !singles.includes(-1))) return;
   const { cues, singles } = conditions[0];
-  const remedy = factors.length
-    ? `If a --by column changes only another cue, say so, as in --by ${factors[0].column}:${cues.find((_, cue) => singles[cue] >= 0) ?? "CUE"}.`
-    : "A cue that is absent needs an empty cell, not 0.";
+  const measured = cues.find((_, cue) => singles[cue] >= 0);
+  const remedy =
+    factors.length > 0 && measured !== undefined
+      ? `If a --by column changes only another cue, say so, as in --by ${factors[0].column}:${measured}.`
+      : `A cue that is absent needs an empty cell, not 0${factors.length > 0 ? ", and --by must not set single-cue trials apart from the others" : ""}.`;
   throw new InputError(
     `${source}: no trials show ${cues[singles.indexOf(-1)]} alone in the same condition, so nothing can be predicted. ${remedy}`,
   );
@@ -155,6 +159,36 @@ function labelCueSets(subjects: CueSubject[]): void {
   for (const condition of conditions) condition.group = { ...condition.group, cues: condition.cues.join(" + ") };
 }
 
+/** Subjects pooled by oversight would count as one precise subject, so they are told apart unless the user says not to. */
+function subjectsBy(table: Table, all: Cells, options: AnalyzeOptions): { column?: string; warnings: Warning[] } {
+  if (options.oneSubject && options.subject !== undefined)
+    throw new InputError("--one-subject pools the subjects, and --subject tells them apart. Drop one of them.");
+  const named = options.oneSubject ? undefined : (options.subject ?? findSubjectColumn(table));
+  if (options.oneSubject || named !== undefined) return { column: named, warnings: [] };
+  const column = table.columns.at(-1) as string;
+  const files = groupRows(table, [column]);
+  // Files that each hold one kind of trial are the parts of one experiment.
+  if (files.length < 2 || files.some(({ rows }) => poolsOf({}, rows, all).length < 2)) return { warnings: [] };
+  const message = "Each file was taken for one subject. If they are one subject's sessions, add --one-subject.";
+  return { column, warnings: [{ code: "files-as-subjects", message }] };
+}
+
+function poolSubjects(table: Table, all: Cells, columns: string[], subjectColumn?: string): Map<string, Pool[]> {
+  const pools = new Map<string, Pool[]>();
+  for (const { group, rows } of groupRows(table, subjectColumn === undefined ? columns : [subjectColumn, ...columns])) {
+    const subject = subjectColumn === undefined ? "all" : group[subjectColumn];
+    if (subject === "")
+      throw new InputError(
+        `${table.locate(rows[0])}: the column "${subjectColumn}" is empty. Name the subject on every trial.`,
+      );
+    if (!pools.has(subject)) pools.set(subject, []);
+    pools
+      .get(subject)
+      ?.push(...poolsOf(Object.fromEntries(columns.map((column) => [column, group[column]])), rows, all));
+  }
+  return pools;
+}
+
 /** Sorts a table's trials into subjects, conditions, and the single-cue trials that serve each. */
 export function readExperiment(
   whole: Table,
@@ -165,21 +199,8 @@ export function readExperiment(
   const all = { values, response, total };
   const factors = options.by.map((spec) => readFactor(spec, table, cues));
   const columns = factors.map(({ column }) => column);
-  const poolsBySubject = new Map<string, Pool[]>();
-  for (const { group, rows } of groupRows(table, [
-    ...(options.subject === undefined ? [] : [options.subject]),
-    ...columns,
-  ])) {
-    const subject = options.subject === undefined ? "all" : group[options.subject];
-    if (subject === "")
-      throw new InputError(
-        `${table.locate(rows[0])}: the column "${options.subject}" is empty. Name the subject on every trial.`,
-      );
-    if (!poolsBySubject.has(subject)) poolsBySubject.set(subject, []);
-    poolsBySubject
-      .get(subject)
-      ?.push(...poolsOf(Object.fromEntries(columns.map((column) => [column, group[column]])), rows, all));
-  }
+  const { column: subjectColumn, warnings: assumed } = subjectsBy(table, all, options);
+  const poolsBySubject = poolSubjects(table, all, columns, subjectColumn);
   const used = new Set<Pool>();
   const subjects = Array.from(poolsBySubject, ([subject, pools]) =>
     arrangeSubject(subject, pools, all, cues, factors, used),
@@ -187,6 +208,7 @@ export function readExperiment(
   checkDesign(subjects, table.source, factors);
   labelCueSets(subjects);
   const unused = [...poolsBySubject.values()].flat().flatMap((pool) => (used.has(pool) ? [] : pool.rows));
+  const together = [...used].flatMap(({ shown, rows }) => (shown.length > 1 ? [rows] : []));
   let trials = 0;
   for (const { rows } of used) for (const row of rows) trials += total[row];
   return {
@@ -194,7 +216,10 @@ export function readExperiment(
     design: { cues, response: kind, intervals, trials, yes },
     warnings: [
       ...table.warnings,
+      ...mixedTasks(table, together, kind === "estimate" ? response : undefined),
+      ...unequalUnits(cues, values),
       ...warnings,
+      ...assumed,
       ...missed,
       ...leftOutWarnings(table, unused, "unmatched-trials", "with one cue and no matching trials of the cues together"),
     ],

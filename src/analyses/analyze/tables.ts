@@ -1,4 +1,4 @@
-import type { Cell, ResultTable } from "../../figures/presentation.ts";
+import { type Cell, type ResultTable, withFactors } from "../../figures/presentation.ts";
 import type { ObserverResult } from "../../inference/combination/describe.ts";
 import type { Group } from "../../inference/combination/experiment.ts";
 import type { AnalyzeResult } from "./result.ts";
@@ -9,9 +9,15 @@ type Columns = ResultTable["columns"];
 const named = (...specs: string[]): Columns =>
   specs.map((spec) => ({ name: spec.split("|")[0], label: spec.split("|")[1] }));
 
-function factorsOf({ groups }: AnalyzeResult): { columns: Columns; cells: (group: Group) => Cell[] } {
+function factorsOf({ groups }: AnalyzeResult): {
+  columns: (...specs: string[]) => Columns;
+  cells: (group: Group) => Cell[];
+} {
   const factors = Object.keys(groups[0].group);
-  return { columns: factors.map((name) => ({ name })), cells: (group) => factors.map((name) => group[name]) };
+  return {
+    columns: (...specs) => withFactors(factors, named(...specs)),
+    cells: (group) => factors.map((name) => group[name]),
+  };
 }
 
 export function groupTables(result: AnalyzeResult): ResultTable[] {
@@ -22,7 +28,7 @@ export function groupTables(result: AnalyzeResult): ResultTable[] {
       id: "group-means",
       title: "Group means",
       summary: true,
-      columns: [...columns, ...named("quantity", "observed", "predicted")],
+      columns: columns("quantity", "observed", "predicted"),
       rows: groups.flatMap(({ group, cues, sigma, combinedSigma, weight }) => [
         ...cues.map((cue) => [...cells(group), `sigma of ${cue}`, sigma[cue], null]),
         [...cells(group), "combined sigma", combinedSigma.observed, combinedSigma.predicted],
@@ -32,7 +38,7 @@ export function groupTables(result: AnalyzeResult): ResultTable[] {
     {
       id: "findings",
       title: "Findings",
-      columns: [...columns, ...named("subjects", "beats_best_cue|beats best cue", "optimal")],
+      columns: columns("subjects", "beats_best_cue|beats best cue", "optimal"),
       rows: groups.map(({ group, findings, tests }) => [
         ...cells(group),
         tests.benefit.subjects,
@@ -43,7 +49,7 @@ export function groupTables(result: AnalyzeResult): ResultTable[] {
     {
       id: "group-tests",
       title: "Tests against zero",
-      columns: [...columns, ...named("quantity", "mean", "p", "subjects")],
+      columns: columns("quantity", "mean", "p", "subjects"),
       rows: groups.flatMap(({ group, cues, tests, weightTrend }) =>
         [
           { name: "ln(best single / combined sigma)", test: tests.benefit },
@@ -68,7 +74,7 @@ export function subjectTables(result: AnalyzeResult): ResultTable[] {
   ): ResultTable => ({
     id,
     title,
-    columns: [...named("subject"), ...columns, ...named(...specs)],
+    columns: [...named("subject"), ...columns(...specs)],
     rows: result.observers.flatMap((observer) =>
       rowsOf(observer).map((row) => [observer.subject, ...cells(observer.group), ...row]),
     ),
@@ -102,7 +108,7 @@ export function subjectTables(result: AnalyzeResult): ResultTable[] {
       [
         "predicted_sigma|predicted sigma",
         "observed_sigma|observed sigma",
-        "benefit",
+        "benefit|benefit, ln(best single / combined sigma)",
         choices ? "lapse" : "weight_sum|sum of weights",
         "warnings",
       ],
@@ -122,7 +128,7 @@ export function subjectTables(result: AnalyzeResult): ResultTable[] {
     table(
       "weight-by-conflict",
       "Weights at each size of conflict",
-      ["size", "cue", "weight"],
+      ["size|size of conflict", "cue", "weight"],
       ({ cues, weightByConflict }) =>
         weightByConflict.flatMap(({ size, weight }) => cues.map((cue) => [size, cue, weight[cue]])),
     ),

@@ -100,7 +100,7 @@ export const analysis = defineAnalysis({
     const outputs = sets.flat().sort((a, b) => a.index - b.index);
     const fits = outputs.map(({ fit }) => fit);
     const differences = compared === undefined ? [] : compare(outputs, compared);
-    return { design, fits, differences, warnings: [...gatherWarnings(fits), ...warnings] };
+    return { design, fits, differences, warnings: [...warnings, ...gatherWarnings(fits)] };
   },
   present: presentFits,
 });

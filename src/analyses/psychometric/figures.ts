@@ -51,7 +51,10 @@ export function curveFigures(result: PsychometricResult): { figures: Figure[]; p
   const { options, design } = result;
   const { column, values } = colouring(result);
   const families = familiesOf(result, column);
-  const x: Axis = { label: options.level, scale: options.sigmoid === "weibull" ? "log" : "linear" };
+  const x: Axis = {
+    label: options.unit ? `${options.level} (${options.unit})` : options.level,
+    scale: options.sigmoid === "weibull" ? "log" : "linear",
+  };
   const said = design.yes === null ? options.response : `${options.response} = ${design.yes}`;
   const worst = min(result.fits, ({ plot }) => min([...(plot?.points.proportion ?? []), ...(plot?.lower ?? [])])) ?? 0;
   const y: Axis = /afc$/i.test(options.asymptotes)
@@ -110,15 +113,15 @@ export function estimateFigure(result: PsychometricResult): Figure {
       return { type: "points", points, colour, series: column && formatGroup({ [column]: value }) };
     }),
   });
-  const { level, sigmoid } = result.options;
+  const { level, sigmoid, unit = level } = result.options;
   return {
     id: "estimates",
     title: "PSE and sigma",
     caption: "Bars are 95% intervals. A hollow point has an interval that is open at one end or both.",
     columns: families.length > 8 ? 1 : 2,
     panels: [
-      panel("pse", { label: `PSE (${level})`, scale: sigmoid === "weibull" ? "log" : "linear" }),
-      panel("sigma", { label: `Sigma (${level})`, scale: "log" }),
+      panel("pse", { label: `PSE (${unit})`, scale: sigmoid === "weibull" ? "log" : "linear" }),
+      panel("sigma", { label: `Sigma (${unit})`, scale: "log" }),
     ].map((each) => ({ ...each, aspect: families.length > 8 ? 0.4 : undefined })),
   };
 }

@@ -41,6 +41,7 @@ export const psychometricOptions = z.strictObject({
     .array(z.number())
     .optional()
     .describe("LOW,HIGH: the levels that could have been shown, which place the priors; useful after a staircase"),
+  unit: z.string().max(40).optional().describe("the unit of the levels, for the figures' axes"),
   resamples: z.int().min(200).max(MOST_RESAMPLES).default(1000).describe("bootstrap resamples, with --method ml"),
 });
 

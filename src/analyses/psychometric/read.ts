@@ -1,5 +1,5 @@
 import { choiceCounts } from "../../data/choices.ts";
-import { groupRows } from "../../data/labels.ts";
+import { groupRows, labelColumn } from "../../data/labels.ts";
 import { cellError, findColumn, keepTrials, numberColumn, type Table } from "../../data/table.ts";
 import { type Observations, observe } from "../../inference/psychometric/counts.ts";
 import { canFit } from "../../inference/psychometric/fit-set.ts";
@@ -7,6 +7,7 @@ import type { Model } from "../../inference/psychometric/model.ts";
 import { InputError } from "../../support/errors.ts";
 import { formatCount } from "../../support/format.ts";
 import type { Warning } from "../../support/result.ts";
+import { findSubjectColumn } from "../subject-column.ts";
 import type { PsychometricCommandOptions } from "./options.ts";
 import type { Group, PsychometricBody } from "./result.ts";
 
@@ -59,6 +60,16 @@ function pick(column: Float64Array, rows: Int32Array): Float64Array {
   return picked;
 }
 
+/** Subjects with different PSEs make one shallow curve, whose sigma belongs to none of them. */
+function pooledSubjects(table: Table, groups: readonly { rows: Int32Array }[]): Warning[] {
+  const column = findSubjectColumn(table);
+  if (column === undefined) return [];
+  const { codes } = labelColumn(table, column);
+  if (groups.every(({ rows }) => rows.every((row) => codes[row] === codes[rows[0]]))) return [];
+  const message = `Several subjects were pooled, so sigma includes the differences between their PSEs. For a function each, add "${column}" to --by.`;
+  return [{ code: "subjects-pooled", message }];
+}
+
 /** The data of each function. */
 export function readFunctions(whole: Table, options: PsychometricCommandOptions, model: Model): Functions {
   if (options.shareLapse && options.lapse !== undefined) {
@@ -90,6 +101,6 @@ export function readFunctions(whole: Table, options: PsychometricCommandOptions,
     functions,
     sharing: options.shareLapse?.map(spell),
     compared: options.compare ? spell(options.compare) : hasFew ? last : undefined,
-    warnings: [...table.warnings, ...warnings],
+    warnings: [...table.warnings, ...warnings, ...pooledSubjects(table, groups)],
   };
 }

@@ -1,4 +1,4 @@
-import type { Cell, ResultTable } from "../../figures/presentation.ts";
+import { type Cell, type ResultTable, withFactors } from "../../figures/presentation.ts";
 import type { GroupFit, PsychometricResult } from "./result.ts";
 
 type Column = [name: string, label: string, cell: (fit: GroupFit) => Cell];
@@ -7,7 +7,10 @@ function tableOf({ design, fits }: PsychometricResult, id: string, title: string
   return {
     id,
     title,
-    columns: [...design.by.map((name) => ({ name })), ...columns.map(([name, label]) => ({ name, label }))],
+    columns: withFactors(
+      design.by,
+      columns.map(([name, label]) => ({ name, label })),
+    ),
     rows: fits.map((fit) => [...design.by.map((name) => fit.group[name]), ...columns.map(([, , cell]) => cell(fit))]),
   };
 }
@@ -67,13 +70,12 @@ export function differenceTable({ differences }: PsychometricResult): ResultTabl
   return {
     id: "differences",
     title: `Differences by ${column}`,
-    columns: [
-      ...others.map((name) => ({ name })),
+    columns: withFactors(others, [
       { name: "first", label: "First" },
       { name: "second", label: "Second" },
       { name: "pse_difference", label: "PSE, second less first" },
       { name: "sigma_ratio", label: "Sigma, second over first" },
-    ],
+    ]),
     rows: differences.map((each) => [
       ...others.map((name) => each.group[name]),
       each.first,
