@@ -3,7 +3,19 @@ export interface QuadratureRule {
   weights: Float64Array;
 }
 
-/** The Gauss-Legendre rule on -1..1, nodes ascending, by Newton's method on the three-term recurrence. */
+/** The Legendre polynomials of `degree - 1` and `degree`, by the three-term recurrence. */
+export function legendrePair(degree: number, x: number): [previous: number, value: number] {
+  let previous = 1;
+  let value = x;
+  for (let n = 2; n <= degree; n++) {
+    const next = ((2 * n - 1) * x * value - (n - 1) * previous) / n;
+    previous = value;
+    value = next;
+  }
+  return [previous, value];
+}
+
+/** The Gauss-Legendre rule on -1..1, nodes ascending, by Newton's method. */
 export function gaussLegendre(order: number): QuadratureRule {
   const nodes = new Float64Array(order);
   const weights = new Float64Array(order);
@@ -11,13 +23,7 @@ export function gaussLegendre(order: number): QuadratureRule {
     let x = -Math.cos((Math.PI * (i + 0.75)) / (order + 0.5));
     let slope = 1;
     for (let iteration = 0; iteration < 6; iteration++) {
-      let previous = 1;
-      let value = x;
-      for (let degree = 2; degree <= order; degree++) {
-        const next = ((2 * degree - 1) * x * value - (degree - 1) * previous) / degree;
-        previous = value;
-        value = next;
-      }
+      const [previous, value] = legendrePair(order, x);
       slope = (order * (x * value - previous)) / (x * x - 1);
       x -= value / slope;
     }

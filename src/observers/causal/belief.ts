@@ -41,6 +41,11 @@ export interface Steepness {
 /** Beyond these log odds the posterior is 0 or 1, to 1e-7. */
 export const DECISIVE = 16;
 
+/** The probability that matching's logistic noise on the criterion falls within one `step` around `shift`. */
+export function criterionWeight(shift: number, step: number): number {
+  return step / (2 + 2 * Math.cosh(shift));
+}
+
 export class Belief {
   declare readonly strategy: CausalStrategy;
   declare readonly kappa: number;

@@ -5,7 +5,7 @@
  */
 
 import { fastNormalCdf, fastNormalPdf } from "../../numeric/fast-normal.ts";
-import { gaussLegendre } from "../../numeric/gauss.ts";
+import { gaussLegendre, legendrePair } from "../../numeric/gauss.ts";
 import { planeDensity } from "./tables.ts";
 
 /** The mean of a measurement, in SDs. Stimuli that share it share its `id`, and with that the work done for it. */
@@ -68,11 +68,7 @@ const MOST_PARTS = 4;
 
 /** Legendre polynomials of the two highest degrees that the nodes resolve, times the weights. */
 const [TAIL_EVEN, TAIL_ODD] = [ORDER - 2, ORDER - 1].map((degree) =>
-  NODES.map((x, i) => {
-    let [previous, value] = [1, x];
-    for (let n = 2; n <= degree; n++) [previous, value] = [value, ((2 * n - 1) * x * value - (n - 1) * previous) / n];
-    return (degree + 0.5) * value * WEIGHTS[i];
-  }),
+  NODES.map((x, i) => (degree + 0.5) * legendrePair(degree, x)[1] * WEIGHTS[i]),
 );
 
 /** A literal of doubles is the cheapest array to make. */

@@ -2,7 +2,7 @@
 import { logistic } from "../../numeric/elementary.ts";
 import { fastNormalCdf, fastNormalPdf } from "../../numeric/fast-normal.ts";
 import { normalCdf, normalPdf } from "../../numeric/normal.ts";
-import { type Belief, DECISIVE } from "./belief.ts";
+import { type Belief, criterionWeight, DECISIVE } from "./belief.ts";
 import { PIECE_NODES, type Sampler } from "./blur.ts";
 import { fastLogistic } from "./tables.ts";
 
@@ -17,7 +17,7 @@ function positiveShare(peak: number, curvature: number, centre: number): number 
 
 const CRITERION_STEP = 1.25;
 const CRITERIA = Array.from({ length: 25 }, (_, i) => (i - 12) * CRITERION_STEP);
-const CRITERION_WEIGHTS = CRITERIA.map((shift) => CRITERION_STEP / (2 + 2 * Math.cosh(shift)));
+const CRITERION_WEIGHTS = CRITERIA.map((shift) => criterionWeight(shift, CRITERION_STEP));
 
 /** The mean of the logistic function of the same parabola, by the trapezoid rule in whichever variable is smoother. */
 function logisticShare(peak: number, curvature: number, centre: number, reach: number): number {

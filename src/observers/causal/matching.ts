@@ -1,6 +1,6 @@
 /** The discrete responses of probability matching: picks the cheapest exact way to integrate each stimulus. */
 import { fastNormalCdf } from "../../numeric/fast-normal.ts";
-import { type Belief, DECISIVE, type Steepness } from "./belief.ts";
+import { type Belief, criterionWeight, DECISIVE, type Steepness } from "./belief.ts";
 import { Boundary, type Integrand, type Mean } from "./boundary.ts";
 import { Lattice } from "./lattice.ts";
 import { belowRegion, commonRegion } from "./regions.ts";
@@ -68,7 +68,7 @@ export class Matching {
       const shift = i * CRITERION_STEP - DECISIVE;
       const c = belief.c + shift;
       const arcs = Number.isNaN(level) ? commonRegion(belief, c) : belowRegion(belief, level, c);
-      return { weight: CRITERION_STEP / (2 + 2 * Math.cosh(shift)), boundary: new Boundary(arcs, integrand) };
+      return { weight: criterionWeight(shift, CRITERION_STEP), boundary: new Boundary(arcs, integrand) };
     });
     return this.criteria.reduce((sum, { weight, boundary }) => sum + weight * boundary.mass(meanX, meanY), 0);
   }
