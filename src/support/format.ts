@@ -17,7 +17,7 @@ export function formatEstimate({ estimate, lower, upper }: Estimate, digits = 3)
 }
 
 /** As in `cue = form, old = 1`; empty for no factors. */
-export function formatGroup(group: Readonly<Record<string, string>>): string {
+export function formatGroup(group: Readonly<Record<string, string | number>>): string {
   return Object.entries(group)
     .map(([column, value]) => `${column} = ${value === "" ? "(empty)" : value}`)
     .join(", ");

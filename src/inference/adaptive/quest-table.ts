@@ -1,7 +1,7 @@
 import type { Observer, Stimulus } from "../../model/observer.ts";
 import { probabilityOf } from "../../model/prediction.ts";
 import { InputError } from "../../support/errors.ts";
-import { formatCount } from "../../support/format.ts";
+import { formatCount, formatGroup } from "../../support/format.ts";
 import { expectation, nodeCount, nodeReader } from "./grid.ts";
 import { checkSize, type QuestGrid } from "./quest-grid.ts";
 
@@ -22,11 +22,6 @@ const LEAST_REMAINDER = 1e-6;
 const SUM_TOLERANCE = 1e-6;
 
 const surprise = (probability: number): number => (probability > 0 ? -probability * Math.log(probability) : 0);
-
-const describe = (values: Stimulus): string =>
-  Object.entries(values)
-    .map(([name, value]) => `${name} = ${value}`)
-    .join(", ");
 
 /**
  * A stimulus with K outcomes has K columns, each with a value for every node: the entropy of the response, then the
@@ -55,7 +50,7 @@ function tabulate(observer: Observer, { stimuli, axes }: QuestGrid, outcomes: (r
       }
       if (!(Math.abs(total - 1) < SUM_TOLERANCE)) {
         throw new InputError(
-          `QUEST+: the probabilities that "${observer.name}" gives for ${describe(stimuli[s])} at ${describe(parametersAt(node))} sum to ${total}, not 1. Keep the grids where the observer is defined.`,
+          `QUEST+: the probabilities that "${observer.name}" gives for ${formatGroup(stimuli[s])} at ${formatGroup(parametersAt(node))} sum to ${total}, not 1. Keep the grids where the observer is defined.`,
         );
       }
       columns[0][node] = entropy;
@@ -95,7 +90,7 @@ export function createQuestTable(observer: Observer, grid: QuestGrid): QuestTabl
   const ask = (node: number, stimulus: Stimulus, response: number): number => {
     const probability = probabilityOf(observer.predict(parametersAt(node))(stimulus), response);
     if (!Number.isNaN(probability)) return probability;
-    throw new InputError(`QUEST+: "${observer.name}" gives no probability for ${describe(stimulus)}. Check it.`);
+    throw new InputError(`QUEST+: "${observer.name}" gives no probability for ${formatGroup(stimulus)}. Check it.`);
   };
   return {
     outcomesOf,
