@@ -54,7 +54,7 @@ function around(typical: number, factor: number, description: string, unit?: str
 }
 
 /** The two parameters that a system's scores depend on. */
-export function fittedRanges(
+function fittedRanges(
   options: CorrespondenceObserverOptions,
   system: VisualSystem,
 ): Record<"noise" | "priorWidth", Parameter> {

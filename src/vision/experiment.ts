@@ -22,6 +22,11 @@ export interface CorrespondenceCondition {
 /** Estimates closer than this are tied. */
 export const SAME_ESTIMATE = 1e-9;
 
+/** The two-interval decision: the larger estimate is chosen, and a coin settles a tie. */
+export function seemsLarger(estimate: number, other: number, random: Random): boolean {
+  return Math.abs(estimate - other) <= SAME_ESTIMATE ? random.uniform() < 0.5 : estimate > other;
+}
+
 export function isOnGrid(displacement: number, { spacing }: Pick<CorrespondenceGeometry, "spacing">): boolean {
   return Math.abs(displacement / spacing - Math.round(displacement / spacing)) < 1e-9;
 }
@@ -97,10 +102,9 @@ export function runCorrespondenceTrials(
   const trials: CorrespondenceTrials = { positive: [], negative: [], correct: [] };
   for (let trial = 0; trial < count; trial++) {
     const [positive, negative] = [interval(1), interval(-1)];
-    const tied = Math.abs(positive - negative) <= SAME_ESTIMATE;
     trials.positive.push(positive);
     trials.negative.push(negative);
-    trials.correct.push(Number(tied ? random.uniform() < 0.5 : positive > negative));
+    trials.correct.push(Number(seemsLarger(positive, negative, random)));
   }
   return trials;
 }

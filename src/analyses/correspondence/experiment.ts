@@ -19,6 +19,7 @@ import { type ImagePair, makeStimulusPair } from "../../vision/stimulus.ts";
 import type { Attachment, Job } from "../analysis.ts";
 import { imageAttachments } from "./images.ts";
 import { type Options, settingsFor, shapeFor } from "./options.ts";
+import { trialTable } from "./trial-table.ts";
 
 export interface TrialBlock {
   mode: "experiment";
@@ -145,26 +146,6 @@ export function percentEstimate(correct: number, trials: number): Estimate {
   return estimateOf((100 * correct) / trials, 100 * (lower ?? Number.NaN), 100 * (upper ?? Number.NaN));
 }
 
-const TRIAL_COLUMNS =
-  "system,pattern,correlation,displacement,trial,correct,level,response,firstEstimate,secondEstimate";
-
-/** The +d interval comes second on odd trials. `level` is the second one's displacement, and `response` says it was chosen. */
-function trialRows(
-  { system, pattern, correlation, displacement }: CorrespondenceStimulus,
-  blocks: CorrespondenceTrials[],
-): string {
-  let trial = 0;
-  const rows = blocks.flatMap(({ positive, negative, correct }) =>
-    correct.map((right, i) => {
-      const estimates = [negative[i], positive[i]].map((estimate) => Number(estimate.toFixed(6)));
-      const shown =
-        ++trial % 2 === 1 ? [displacement, right, ...estimates] : [-displacement, 1 - right, ...estimates.reverse()];
-      return `${[system, pattern, correlation, displacement, trial, right, ...shown].join(",")}\n`;
-    }),
-  );
-  return rows.join("");
-}
-
 function experimentWarnings(options: Options, design: ExperimentDesign, settings: CorrespondenceSettings): Warning[] {
   const shape = shapeFor(options, design.patterns);
   const open = design.patterns.filter((pattern) => !wrapsRound(resolvePattern(pattern, shape), settings.size));
@@ -199,8 +180,7 @@ export function combineExperiment(outputs: CorrespondenceTrials[], options: Opti
   });
   const attachments = imageAttachments(exampleImages(options, settings[0], seed));
   if (trials > 0) {
-    const content = `${TRIAL_COLUMNS}\n${conditions.map((condition, index) => trialRows(condition, blocksOf(index))).join("")}`;
-    attachments.push({ name: "simulated-trials.csv", option: "trialTable", content });
+    attachments.push({ name: "simulated-trials.csv", option: "trialTable", content: trialTable(conditions, blocksOf) });
   }
   const warnings = experimentWarnings(options, design, settings[0]);
   return { mode: "experiment", settings, conditions, example: exampleOf(design), warnings, attachments };

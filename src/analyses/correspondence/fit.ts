@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { type Fit, maximiseLikelihood } from "../../inference/fit.ts";
 import { createLikelihood, type Likelihood } from "../../inference/likelihood.ts";
 import { type ParameterProfile, profileIntervals } from "../../inference/profile.ts";
@@ -6,6 +7,7 @@ import type { Observer } from "../../model/observer.ts";
 import { typicalValue } from "../../model/parameter.ts";
 import { probabilityOf } from "../../model/prediction.ts";
 import type { Trials } from "../../model/trials.ts";
+import { scoreCount } from "../../numeric/binomial.ts";
 import { chiSquareTail } from "../../numeric/incomplete-gamma.ts";
 import { createRandom } from "../../numeric/random.ts";
 import {
@@ -149,8 +151,6 @@ function parameterWarnings({ names, parameters }: Likelihood, profiles: Paramete
   });
 }
 
-const xLogY = (x: number, y: number): number => (x > 0 ? x * Math.log(y) : 0);
-
 function fitGroup(
   observer: Observer,
   { group, scores }: ScoreGroup,
@@ -162,10 +162,7 @@ function fitGroup(
   const likelihood = createLikelihood(observer, trials, designFor(observer, scores, options));
   const { fit, profiles } = fitAndProfile(likelihood, seed);
   const predicted = likelihood.predictions(fit.values).map((prediction) => probabilityOf(prediction));
-  const perfect = trials.reduce(
-    (sum, { counts: [no, yes] }) => sum + xLogY(no, no / (no + yes)) + xLogY(yes, yes / (no + yes)),
-    0,
-  );
+  const perfect = sum(trials, ({ counts: [no, yes] }) => scoreCount(yes, no + yes, yes / (no + yes)));
   const deviance = 2 * (perfect - fit.logLikelihood);
   const degreesOfFreedom = scores.length - likelihood.names.length;
   const warnings = parameterWarnings(likelihood, profiles);
@@ -178,11 +175,7 @@ function fitGroup(
     parameters: Object.fromEntries(
       likelihood.names.map((name, i) => [name, profiles[i].identified ? profiles[i].estimate : estimateOf(Number.NaN)]),
     ),
-    logLikelihood: scores.reduce(
-      (sum, { correct, trials: total }, i) =>
-        sum + xLogY(correct, predicted[i]) + xLogY(total - correct, 1 - predicted[i]),
-      0,
-    ),
+    logLikelihood: sum(scores, (score, i) => scoreCount(score.correct, score.trials, predicted[i])),
     deviance,
     degreesOfFreedom,
     conditions: scores.map((score, i) => ({

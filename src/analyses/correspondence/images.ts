@@ -1,16 +1,16 @@
-import { checkSameSize, decodeImage } from "../../data/images/decode.ts";
 import { encodePng } from "../../data/images/png.ts";
 import { InputError } from "../../support/errors.ts";
 import { formatCount, formatNumber } from "../../support/format.ts";
 import type { Warning } from "../../support/result.ts";
 import { runCrossCorrelation } from "../../vision/cross-correlation.ts";
 import { retinalPair, stimulusAnaglyph, stimulusFrames, windowStart } from "../../vision/frames.ts";
-import { formatSize, type Size } from "../../vision/image.ts";
+import { checkSameSize, formatSize, type Size } from "../../vision/image.ts";
 import { createCorrespondenceModel, runCorrespondence } from "../../vision/model.ts";
 import { peakIndex } from "../../vision/readout.ts";
 import { type CorrespondenceSettings, gridReach, type VisualSystem } from "../../vision/settings.ts";
 import type { ImagePair } from "../../vision/stimulus.ts";
 import type { Attachment, Host } from "../analysis.ts";
+import { readPair } from "../maps/inputs.ts";
 import { type Options, settingsFor } from "./options.ts";
 
 /** The part of a user's pictures that the model sees. */
@@ -62,8 +62,7 @@ export async function readRetina(options: Options, host: Host): Promise<Retina> 
     );
   }
   const { size } = settingsFor(options, "stereo");
-  const first = decodeImage(await host.readFile(names[0]));
-  const second = decodeImage(await host.readFile(names[1]));
+  const [first, second] = await readPair([names[0], names[1]], host);
   checkSameSize(names[0], first, names[1], second);
   const { width, height } = first;
   return {
@@ -82,7 +81,7 @@ export function retinaImages({ size, contrast }: Retina): ImagePair {
   return [first, second];
 }
 
-function readPair(images: ImagePair, settings: CorrespondenceSettings): PairReading {
+function readingOf(images: ImagePair, settings: CorrespondenceSettings): PairReading {
   const model = createCorrespondenceModel(settings);
   const { estimate, profile, displacements } = runCorrespondence(images, model);
   const peak = peakIndex(profile);
@@ -112,7 +111,7 @@ function doubtAbout({ system, estimate, crossCorrelation }: PairReading, setting
 export function combineImages(retina: Retina, options: Options): ImagesBody {
   const images = retinaImages(retina);
   const settings = [...new Set(options.system ?? (["stereo"] as const))].map((system) => settingsFor(options, system));
-  const readings = settings.map((own) => readPair(images, own));
+  const readings = settings.map((own) => readingOf(images, own));
   const warnings = readings.flatMap((reading, index) => doubtAbout(reading, settings[index]));
   if (retina.left < 0 || retina.top < 0) {
     const message = `The images are ${formatSize(retina.picture)} pixels, so grey fills the rest of the ${retina.size} px retina, and their edges count as features. Lower --size to avoid that.`;

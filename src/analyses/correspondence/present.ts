@@ -1,60 +1,17 @@
-import { groups } from "d3-array";
-import type { Figure, Mark, Panel } from "../../figures/figure.ts";
+import { groups, sum } from "d3-array";
 import type { Finding, Presentation, ResultTable, Section } from "../../figures/presentation.ts";
 import { formatCount, formatEstimate, formatGroup, formatNumber } from "../../support/format.ts";
 import { formatSize } from "../../vision/image.ts";
 import { createCorrespondenceModel, runCorrespondence } from "../../vision/model.ts";
-import { type CorrespondenceSettings, SYSTEMS } from "../../vision/settings.ts";
+import type { CorrespondenceSettings } from "../../vision/settings.ts";
 import type { ImagePair } from "../../vision/stimulus.ts";
 import { crossCorrelationFigures } from "./correlation-figures.ts";
 import { type ExperimentBody, exampleImages, percentEstimate, type ScoredCondition } from "./experiment.ts";
 import type { FitBody } from "./fit.ts";
 import { type ImagesBody, retinaImages } from "./images.ts";
 import type { Options } from "./options.ts";
+import { polarityName, scoreFigure } from "./score-figure.ts";
 import { correspondenceStageFigures } from "./stage-figures.ts";
-
-type Plotted = ScoredCondition & { predicted?: number };
-
-const polarityName = (correlation: number): string => (correlation > 0 ? "correlated" : "anti-correlated");
-
-function scorePanel(title: string, conditions: readonly Plotted[]): Panel {
-  const sorted = conditions.toSorted((a, b) => a.displacement - b.displacement);
-  const x = [...new Set(sorted.map(({ displacement }) => displacement))];
-  const marks = groups(sorted, ({ system }) => system).flatMap(([system, own]): Mark[] => {
-    const style = { colour: SYSTEMS.indexOf(system), series: system };
-    // The systems often score alike, so each is drawn a little to one side.
-    const nudge = own.length < sorted.length ? (system === "stereo" ? -0.012 : 0.012) * x[x.length - 1] : 0;
-    const points = own.map(({ displacement, percentCorrect: { estimate, lower, upper } }) => ({
-      x: displacement + nudge,
-      label: `${system}, ${displacement} px`,
-      y: estimate ?? 0,
-      yInterval: [lower ?? 0, upper ?? 100] as const,
-    }));
-    const y = own.map(({ predicted }, i) => predicted ?? points[i].y);
-    return [
-      { type: "line", x: points.map((point) => point.x), y, ...style },
-      { type: "points", points, ...style },
-    ];
-  });
-  return {
-    title,
-    x: { label: "Displacement (px)", domain: [0, 1.1 * x[x.length - 1] || 1], ticks: x.length <= 8 ? x : undefined },
-    y: { label: "Percent correct", domain: [-3, 103], ticks: [0, 25, 50, 75, 100] },
-    marks: [{ type: "rule", y: 50, colour: "muted", dashed: true }, ...marks],
-  };
-}
-
-function scoreFigure(id: string, title: string, caption: string, conditions: readonly Plotted[]): Figure {
-  const rows = groups(
-    conditions,
-    ({ correlation }) => correlation,
-    ({ pattern }) => pattern,
-  );
-  const panels = rows.flatMap(([correlation, patterns]) =>
-    patterns.map(([pattern, own]) => scorePanel(`${pattern}, ${polarityName(correlation)}`, own)),
-  );
-  return { id, title, caption, panels, columns: rows[0][1].length === 2 ? 2 : undefined };
-}
 
 const SCORE_COLUMNS = [
   ...["system", "pattern", "correlation"].map((name) => ({ name })),
@@ -102,7 +59,7 @@ function scoreFindings(conditions: readonly ScoredCondition[]): Finding[] {
     ({ system, pattern, correlation }) => `${system}, ${pattern}, ${polarityName(correlation)}`,
   );
   return rows.map(([heading, own]) => {
-    const sum = (key: "correct" | "trials"): number => own.reduce((total, condition) => total + condition[key], 0);
+    const total = (key: "correct" | "trials"): number => sum(own, (condition) => condition[key]);
     const reversed = own
       .filter(({ percentCorrect }) => (percentCorrect.upper ?? 100) < 50)
       .map(({ displacement }) => displacement);
@@ -111,7 +68,7 @@ function scoreFindings(conditions: readonly ScoredCondition[]): Finding[] {
     const where = reversed.length > 0 ? `; reversed at ${reversed.join(", ")} px` : "";
     return {
       heading,
-      text: `${each} percent correct at ${shifts} px; ${formatEstimate(percentEstimate(sum("correct"), sum("trials")))} overall${where}.`,
+      text: `${each} percent correct at ${shifts} px; ${formatEstimate(percentEstimate(total("correct"), total("trials")))} overall${where}.`,
     };
   });
 }

@@ -1,4 +1,5 @@
 import type { Axis, Figure, Mark, Panel } from "../../figures/figure.ts";
+import { picturePanel, rasterOver } from "../../figures/picture.ts";
 import { linspace } from "../../numeric/elementary.ts";
 import { formatNumber } from "../../support/format.ts";
 import { type ComplexCell, complexCells, simpleCellRates } from "../../vision/cells.ts";
@@ -25,24 +26,16 @@ export function middleChannel(channels: readonly Channel[]): number {
   return distances.indexOf(Math.min(...distances));
 }
 
-function squarePanel(title: string, mark: Mark, side: number): Panel {
-  const axis: Axis = { label: "", domain: [0, side] };
-  return { title, x: axis, y: { ...axis, reverse: true }, aspect: 1, bare: true, marks: [mark] };
-}
-
-function mapPanel(title: string, values: ArrayLike<number>, style: Pick<Heatmap, "ramp" | "domain">): Panel {
-  const side = Math.sqrt(values.length);
-  return squarePanel(
-    title,
-    { type: "heatmap", width: side, height: side, x: [0, side], y: [0, side], values, ...style },
-    side,
-  );
+function mapPanel(title: string, data: ArrayLike<number>, style: Pick<Heatmap, "ramp" | "domain">): Panel {
+  const side = Math.sqrt(data.length);
+  const map = { width: side, height: side, data };
+  return picturePanel(title, map, [{ type: "heatmap", ...rasterOver(map, map), ...style }]);
 }
 
 /** The two images and, for stereo, their anaglyph. */
 export function stimulusFigure(images: ImagePair, system: VisualSystem = "stereo"): Figure {
-  const picture = (title: string, { width, height, data }: RgbaImage): Panel =>
-    squarePanel(title, { type: "image", width, height, x: [0, width], y: [0, height], values: data }, width);
+  const picture = (title: string, image: RgbaImage): Panel =>
+    picturePanel(title, image, [{ type: "image", ...rasterOver(image, image) }]);
   const panels = stimulusFrames(images).map((frame, index) => picture(IMAGE_NAMES[system][index], frame));
   if (system === "stereo") panels.push(picture("Anaglyph (red on the left)", stimulusAnaglyph(images)));
   const caption = `The two images on the model's ${images[0].width} px retina.`;

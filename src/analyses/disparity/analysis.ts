@@ -7,15 +7,9 @@ import { InputError } from "../../support/errors.ts";
 import { type DisparityPlan, disparityWarnings, planDisparity } from "../../vision/dense/disparity.ts";
 import { type Band, joinBands, matchBand } from "../../vision/dense/stereo-bands.ts";
 import { defineAnalysis, type Job } from "../analysis.ts";
-import {
-  attachment,
-  checkTruth,
-  commonOptions,
-  confidenceAttachments,
-  outputIn,
-  PICTURE_REMEDY,
-  readPair,
-} from "../maps/files.ts";
+import { attachment, confidenceAttachments } from "../maps/attachments.ts";
+import { checkTruth, readPair } from "../maps/inputs.ts";
+import { commonOptions, outputIn, PICTURE_REMEDY } from "../maps/options.ts";
 import { usualRange } from "../maps/preview.ts";
 import { imagePreview, type MapContext, summariseMap } from "../maps/summary.ts";
 import { fileOption } from "../options.ts";

@@ -5,16 +5,10 @@ import { decodeFlowTruth } from "../../data/images/truth.ts";
 import { checkDisplacement, matchFrames } from "../../vision/dense/flow.ts";
 import { type ImagePair, preparePair } from "../../vision/dense/pair.ts";
 import { defineAnalysis, type Job } from "../analysis.ts";
-import {
-  attachment,
-  checkTruth,
-  commonOptions,
-  confidenceAttachments,
-  outputIn,
-  PICTURE_REMEDY,
-  readPair,
-} from "../maps/files.ts";
+import { attachment, confidenceAttachments } from "../maps/attachments.ts";
 import { flowColours } from "../maps/flow-colours.ts";
+import { checkTruth, readPair } from "../maps/inputs.ts";
+import { commonOptions, outputIn, PICTURE_REMEDY } from "../maps/options.ts";
 import { usualRange } from "../maps/preview.ts";
 import { imagePreview, type MapContext, summariseMap } from "../maps/summary.ts";
 import { fileOption } from "../options.ts";

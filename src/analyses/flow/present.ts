@@ -1,18 +1,11 @@
 import type { Figure, Panel } from "../../figures/figure.ts";
+import { picturePanel, rasterOver } from "../../figures/picture.ts";
 import type { Presentation } from "../../figures/presentation.ts";
 import { linspace } from "../../numeric/elementary.ts";
 import { formatSize } from "../../vision/image.ts";
 import type { Result, ResultBody } from "../analysis.ts";
 import { flowColours } from "../maps/flow-colours.ts";
-import {
-  confidencePanels,
-  MATCHING_METHOD,
-  mapPanel,
-  picturePanel,
-  qualityFindings,
-  rasterOver,
-  scoreSections,
-} from "../maps/present.ts";
+import { confidencePanels, MATCHING_METHOD, mapPanel, qualityFindings, scoreSections } from "../maps/present.ts";
 import { unpackPreview } from "../maps/preview.ts";
 import type { MapSummary } from "../maps/summary.ts";
 

@@ -1,4 +1,5 @@
-import type { Figure, Panel, Raster } from "../../figures/figure.ts";
+import type { Figure, Panel } from "../../figures/figure.ts";
+import { picturePanel, rasterOver } from "../../figures/picture.ts";
 import type { Finding, ResultTable, Section } from "../../figures/presentation.ts";
 import type { Ramp } from "../../figures/ramp.ts";
 import { formatCount, formatNumber } from "../../support/format.ts";
@@ -6,16 +7,6 @@ import type { MapScore } from "../../vision/dense/score.ts";
 import type { Size } from "../../vision/image.ts";
 import { type Preview, unpackPreview } from "./preview.ts";
 import type { MapSummary } from "./summary.ts";
-
-/** Stretches a reduced copy over the pixels of the whole image. */
-export function rasterOver(whole: Size, { width, height, data }: Size & { data: ArrayLike<number> }): Raster {
-  return { width, height, x: [0, whole.width], y: [0, whole.height], values: data };
-}
-
-export function picturePanel(title: string, { width, height }: Size, marks: Panel["marks"]): Panel {
-  const [x, y] = [width, height].map((side) => ({ label: "", domain: [0, side] as const }));
-  return { title, x, y: { ...y, reverse: true }, aspect: height / width, bare: true, marks };
-}
 
 export function mapPanel(title: string, whole: Size, preview: Preview, ramp: Ramp, label?: string): Panel {
   const raster = rasterOver(whole, unpackPreview(preview));

@@ -17,7 +17,7 @@ export interface Preview extends Size {
 }
 
 /** Picks pixels and does not average them, which would invent values at depth edges. */
-export function thumbnail({ width, height, data }: GreyImage, longestSide = LONGEST_SIDE): GreyImage {
+function thumbnail({ width, height, data }: GreyImage, longestSide = LONGEST_SIDE): GreyImage {
   const step = Math.max(1, width / longestSide, height / longestSide);
   const small = createGreyImage(Math.max(1, Math.round(width / step)), Math.max(1, Math.round(height / step)));
   const columns = Int32Array.from({ length: small.width }, (_, x) => ((x + 0.5) * width) / small.width);

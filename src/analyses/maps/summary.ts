@@ -2,7 +2,7 @@ import type { Warning } from "../../support/result.ts";
 import { meanOf } from "../../vision/dense/filters.ts";
 import { type MapScore, mapErrors, scoreMap } from "../../vision/dense/score.ts";
 import type { GreyImage, Size } from "../../vision/image.ts";
-import type { Truth } from "./files.ts";
+import type { Truth } from "./inputs.ts";
 import { type Preview, packPreview } from "./preview.ts";
 
 /** Errors are drawn up to this many pixels. */

@@ -20,5 +20,3 @@ export function decodeBitmap(file: InputFile): Bitmap {
 export function decodeImage(file: InputFile): GreyImage {
   return toGrey(decodeBitmap(file));
 }
-
-export { checkSameSize } from "../../vision/image.ts";
