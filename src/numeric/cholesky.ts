@@ -51,3 +51,23 @@ export function solveDamped(matrix: SquareMatrix, b: ArrayLike<number>, free: nu
   }
   return free.map((i) => b[i] / (Math.abs(matrix[i][i]) + damping));
 }
+
+/** The Cholesky factor of a covariance or information matrix, whose diagonal is raised a little if it is singular. */
+export function covarianceRoot(matrix: SquareMatrix): number[][] {
+  for (let ridge = 0; ridge < 1; ridge = 100 * ridge || 1e-12) {
+    const root = cholesky(matrix.map((row, i) => row.with(i, row[i] * (1 + ridge) + Number.MIN_VALUE)));
+    if (root) return root;
+  }
+  throw new Error("A covariance matrix is not positive semi-definite.");
+}
+
+/** The inverse of a covariance or information matrix. */
+export function invertSymmetric(matrix: SquareMatrix): number[][] {
+  const root = covarianceRoot(matrix);
+  return matrix.map((row, i) =>
+    solveCholesky(
+      root,
+      row.map((_, j) => (i === j ? 1 : 0)),
+    ),
+  );
+}

@@ -1,4 +1,4 @@
-import { cholesky, type SquareMatrix, solveCholesky } from "./cholesky.ts";
+import { invertSymmetric } from "./cholesky.ts";
 import { dot } from "./elementary.ts";
 
 export interface Regression {
@@ -30,24 +30,4 @@ export function isIndependent(
   if (column.length <= others.length + 1) return false;
   const { residuals } = regress([new Float64Array(column.length).fill(1), ...others], column);
   return residuals.some((residual) => Math.abs(residual) > tolerance);
-}
-
-/** The Cholesky factor of a covariance or information matrix, whose diagonal is raised a little if it is singular. */
-export function covarianceRoot(matrix: SquareMatrix): number[][] {
-  for (let ridge = 0; ridge < 1; ridge = 100 * ridge || 1e-12) {
-    const root = cholesky(matrix.map((row, i) => row.with(i, row[i] * (1 + ridge) + Number.MIN_VALUE)));
-    if (root) return root;
-  }
-  throw new Error("A covariance matrix is not positive semi-definite.");
-}
-
-/** The inverse of a covariance or information matrix. */
-export function invertSymmetric(matrix: SquareMatrix): number[][] {
-  const root = covarianceRoot(matrix);
-  return matrix.map((row, i) =>
-    solveCholesky(
-      root,
-      row.map((_, j) => (i === j ? 1 : 0)),
-    ),
-  );
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { MOST_RESAMPLES, type PsychometricOptions } from "../../inference/psychometric/model.ts";
+import { MOST_RESAMPLES, type PsychometricOptions } from "../../inference/psychometric/options.ts";
 import type { Asymptotes } from "../../observers/psychometric.ts";
 import { SIGMOIDS } from "../../observers/sigmoids.ts";
 import { columnOption, columnsOption } from "../options.ts";

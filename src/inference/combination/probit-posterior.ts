@@ -1,6 +1,6 @@
+import { covarianceRoot, invertSymmetric } from "../../numeric/cholesky.ts";
 import { clamp, dot } from "../../numeric/elementary.ts";
 import type { Random } from "../../numeric/random.ts";
-import { covarianceRoot, invertSymmetric } from "../../numeric/regression.ts";
 import { selectRank } from "../../numeric/statistics.ts";
 import { fillNormal } from "../../numeric/ziggurat.ts";
 import type { Predictors } from "./cells.ts";

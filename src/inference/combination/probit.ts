@@ -1,9 +1,9 @@
 import { sum } from "d3-array";
+import { invertSymmetric } from "../../numeric/cholesky.ts";
 import { clamp, dot } from "../../numeric/elementary.ts";
 import { fastNormalCdf, fastNormalPdf } from "../../numeric/fast-normal.ts";
 import { chiSquareTail } from "../../numeric/incomplete-gamma.ts";
 import { maximise, type Objective } from "../../numeric/maximise.ts";
-import { invertSymmetric } from "../../numeric/regression.ts";
 import type { Predictors } from "./cells.ts";
 import { LEAST_PROBABILITY, logProbability } from "./log-probability.ts";
 

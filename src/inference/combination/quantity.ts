@@ -1,5 +1,5 @@
+import { covarianceRoot } from "../../numeric/cholesky.ts";
 import type { Random } from "../../numeric/random.ts";
-import { covarianceRoot } from "../../numeric/regression.ts";
 import { percentileEstimate } from "../../numeric/statistics.ts";
 import { fillNormal } from "../../numeric/ziggurat.ts";
 import type { Estimate } from "../../support/result.ts";

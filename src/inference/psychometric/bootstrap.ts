@@ -1,6 +1,6 @@
 import type { Random } from "../../numeric/random.ts";
 import { coarsen } from "./condense.ts";
-import type { Problem } from "./limits.ts";
+import type { Problem } from "./maximum.ts";
 import { blankDraws, type Draws, heightAt, type Model } from "./model.ts";
 import { Climber, climb } from "./newton.ts";
 

@@ -1,3 +1,4 @@
+import { clamp } from "../../numeric/elementary.ts";
 import { blankCounts, type Counts, firstCounts, sortedCounts } from "./counts.ts";
 import type { Curve } from "./model.ts";
 
@@ -8,8 +9,8 @@ const STRETCHES_PER_UNIT = 8;
 /** Calls `visit` on stretches of levels: short where the curve changes, and ever longer towards its asymptotes. */
 function eachStretch(x: Float64Array, { location, scale }: Curve, visit: (from: number, to: number) => void): void {
   // A flat curve's peak is poorly placed, so the stretches stay short enough for steeper ones.
-  const reach = Math.min(Math.max(scale, 1e-9), 0.25);
-  const centre = Math.min(Math.max(location, x[0]), x[x.length - 1]);
+  const reach = clamp(scale, 1e-9, 0.25);
+  const centre = clamp(location, x[0], x[x.length - 1]);
   for (let from = 0, to = 0; from < x.length; from = to) {
     const index = Math.floor(STRETCHES_PER_UNIT * Math.asinh((x[from] - centre) / reach));
     const end = centre + reach * Math.sinh((index + 1) / STRETCHES_PER_UNIT);

@@ -78,7 +78,10 @@ function checkEntry(index: number, level: number, yes: number, total: number, lo
 
 const isAbsent = (value: unknown): boolean => value === null || value === undefined || Number.isNaN(value);
 
-function sortEntries({ levels, responses, totals }: PsychometricData, logarithmic: boolean) {
+/** Single "yes" trials, single "no" trials and blocks, each in order of level. */
+type SortedEntries = Record<"said" | "denied" | "blocks", Counts> & Pick<Observations, "trials" | "leftOut">;
+
+function sortEntries({ levels, responses, totals }: PsychometricData, logarithmic: boolean): SortedEntries {
   const count = levels?.length;
   if (count === undefined || responses?.length !== count || (totals && totals.length !== count)) {
     throw new InputError('Give "levels" and "responses", and any "totals", as arrays of the same length.');

@@ -1,9 +1,9 @@
 import { shuffler } from "d3-array";
 import type { Random } from "../../numeric/random.ts";
 import { type Estimate, estimateOf } from "../../support/result.ts";
-import { bootstrapEstimate, weightedQuantiles } from "./intervals.ts";
+import { bootstrapEstimate, evenIndices, weightedQuantiles } from "./intervals.ts";
+import { type Fitted, measureDraws, pseMeasure, spreadMeasure } from "./measures.ts";
 import type { PsychometricDifference, PsychometricSummary } from "./result.ts";
-import { type Fitted, measureDraws, pseMeasure, spreadMeasure } from "./summary.ts";
 
 const PAIRS = 4000;
 
@@ -12,16 +12,6 @@ export interface PairedDraws {
   pse: Float32Array;
   sigma: Float32Array;
   resampled: boolean;
-}
-
-/** The indices of `count` equally likely draws, in their order, by systematic resampling. */
-export function evenIndices(weights: Float64Array, count: number): Int32Array {
-  const indices = new Int32Array(count);
-  for (let k = 0, i = 0, passed = weights[0]; k < count; k++) {
-    while (passed < (k + 0.5) / count && i < weights.length - 1) passed += weights[++i];
-    indices[k] = i;
-  }
-  return indices;
 }
 
 /** Shuffles each run of draws that have the same gap, so that functions are tied by the gap alone. */

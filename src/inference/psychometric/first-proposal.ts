@@ -1,6 +1,6 @@
 import { sum } from "d3-array";
+import { invertSymmetric } from "../../numeric/cholesky.ts";
 import { clamp } from "../../numeric/elementary.ts";
-import { invertSymmetric } from "../../numeric/regression.ts";
 import type { Blocks } from "./beta-binomial.ts";
 import type { Peak } from "./maximum.ts";
 import { heightAt, type Model } from "./model.ts";
@@ -10,7 +10,7 @@ import { type Component, componentOf, type Proposal } from "./proposal.ts";
 
 export type Coordinate = "scale" | "location" | "gap" | "floor" | "overdispersion";
 
-interface Problem {
+interface Sampling {
   model: Model;
   prior: Prior;
   peak: Peak;
@@ -22,7 +22,7 @@ interface Problem {
 type Guesses = Record<Coordinate, number[]>;
 
 /** The overdispersion that would account for Pearson's chi-square, and how much it inflates variances. */
-function excessScatter({ blocks, model, peak }: Problem): { inflation: number; value: number; error: number } {
+function excessScatter({ blocks, model, peak }: Sampling): { inflation: number; value: number; error: number } {
   const { x, yes, total, repeats } = blocks;
   const repeated = [...x.keys()].filter((i) => total[i] > 1);
   const count = sum(repeated, (i) => repeats[i]);
@@ -45,7 +45,7 @@ function rateGuess(value: number, error: number): number[] {
 }
 
 /** From the curvature of the binomial likelihood near its peak, held in by the spread of the prior. */
-function guessPosterior(problem: Problem): Guesses {
+function guessPosterior(problem: Sampling): Guesses {
   const { prior, peak, model } = problem;
   const range = prior.highest - prior.lowest;
   let { location, scale } = peak.curve;
@@ -73,7 +73,7 @@ function guessPosterior(problem: Problem): Guesses {
 }
 
 /** Where sampling starts, and a vague component for the broad curves that strong overdispersion would allow. */
-export function firstProposals(problem: Problem): { start: Proposal; vague: Component } {
+export function firstProposals(problem: Sampling): { start: Proposal; vague: Component } {
   const { coordinates, prior } = problem;
   const component = (share: number, guesses: Guesses, stretch: number): Component =>
     componentOf(

@@ -3,13 +3,13 @@ import type { Warning } from "../../support/result.ts";
 import { bootstrap } from "./bootstrap.ts";
 import { BLANK_LEVEL, type Observations } from "./counts.ts";
 import { bootstrapEstimate, posteriorEstimate } from "./intervals.ts";
-import { type Limits, likelihoodLimits, limitByLevels, limitByPrior, limitByRefits, type Problem } from "./limits.ts";
-import { findPeak, findSharedPeaks } from "./maximum.ts";
+import { type Limits, likelihoodLimits, limitByLevels, limitByPrior, limitByRefits } from "./limits.ts";
+import { findPeak, findSharedPeaks, type Problem } from "./maximum.ts";
+import { type Fitted, spreadMeasure } from "./measures.ts";
 import { hasFreeFloor, type Model } from "./model.ts";
 import { samplePosterior } from "./posterior.ts";
 import { type Prior, priorOf, priorReaching } from "./prior.ts";
 import { sampleSharedPosterior } from "./shared-lapse.ts";
-import { type Fitted, spreadMeasure } from "./summary.ts";
 
 /** Whether there are as many levels as the curve's free location and scale need. */
 export function canFit({ pooled: { x } }: Observations, { location, scale }: Model): boolean {

@@ -5,9 +5,11 @@ import { type Estimate, estimateOf } from "../../support/result.ts";
 import { BLANK_LEVEL, type Observations, observe, type PsychometricData } from "./counts.ts";
 import { type Comparable, differenceOf, pairedDraws } from "./differences.ts";
 import { canFit, fitSet } from "./fit-set.ts";
-import { type Curve, heightAt, type Model, modelOf, type PsychometricOptions } from "./model.ts";
+import type { Fitted } from "./measures.ts";
+import { type Curve, heightAt, type Model, modelOf } from "./model.ts";
+import type { PsychometricOptions } from "./options.ts";
 import type { PsychometricDifference, PsychometricSummary } from "./result.ts";
-import { emptySummary, type Fitted, summarise, thresholdOf } from "./summary.ts";
+import { emptySummary, summarise, thresholdOf } from "./summary.ts";
 
 /** A fitted function. `JSON.stringify` keeps all but its methods. */
 export interface PsychometricFit extends PsychometricSummary {

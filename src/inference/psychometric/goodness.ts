@@ -1,9 +1,10 @@
 import { sum } from "d3-array";
+import { scoreCount } from "../../numeric/binomial.ts";
+import { clamp } from "../../numeric/elementary.ts";
 import { chiSquareTail } from "../../numeric/incomplete-gamma.ts";
 import { BLANK_LEVEL, blankCounts, type Counts, firstCounts } from "./counts.ts";
 import { type Curve, hasFreeFloor, heightAt, type Model } from "./model.ts";
 import type { GoodnessOfFit } from "./result.ts";
-import { scoreCount } from "./rivals.ts";
 
 const MOST_CELLS = 40;
 const FEWEST_TRIALS_PER_CELL = 4;
@@ -22,7 +23,7 @@ export interface Cells extends Counts {
 export function cellsOf({ x, yes, total }: Counts, model: Model, curve: Curve): Cells & { logLikelihood: number } {
   const trials = total.reduce((a, b) => a + b, 0);
   const asTheyAre = x.length <= 8 || (x.length <= MOST_CELLS && trials >= FEWEST_TRIALS_PER_CELL * x.length);
-  const wanted = asTheyAre ? x.length : Math.min(Math.max(Math.round(Math.sqrt(trials) / 1.5), 5), 20);
+  const wanted = asTheyAre ? x.length : clamp(Math.round(Math.sqrt(trials) / 1.5), 5, 20);
   const [cells, expected] = [blankCounts(wanted + 2), new Float64Array(wanted + 2)];
   let [size, passed, logLikelihood] = [0, 0, 0];
   for (let i = 0, last = -1; i < x.length; i++) {
@@ -41,7 +42,7 @@ export function cellsOf({ x, yes, total }: Counts, model: Model, curve: Curve): 
   return { ...firstCounts(cells, size), expected: expected.subarray(0, size), logLikelihood };
 }
 
-export const devianceOf = (yes: number, total: number, probability: number): number =>
+const devianceOf = (yes: number, total: number, probability: number): number =>
   2 * (scoreCount(yes, total, yes / total) - scoreCount(yes, total, probability));
 
 /** The mean and variance of a cell's deviance, which near an asymptote are far from chi-square's 1 and 2. */

@@ -66,3 +66,13 @@ export function bootstrapEstimate(estimate: number, values: Float64Array, weight
   const [lower, upper] = weightedQuantiles(values, weights, shares);
   return estimateOf(estimate, Math.min(lower, estimate), Math.max(upper, estimate));
 }
+
+/** The indices of `count` equally likely draws, in their order, by systematic resampling. */
+export function evenIndices(weights: Float64Array, count: number): Int32Array {
+  const indices = new Int32Array(count);
+  for (let k = 0, i = 0, passed = weights[0]; k < count; k++) {
+    while (passed < (k + 0.5) / count && i < weights.length - 1) passed += weights[++i];
+    indices[k] = i;
+  }
+  return indices;
+}

@@ -1,10 +1,9 @@
 import { extent, sum } from "d3-array";
 import { formatNumber } from "../../support/format.ts";
 import type { Estimate, Warning } from "../../support/result.ts";
-import type { Observations } from "./counts.ts";
 import { weightedQuantiles } from "./intervals.ts";
-import { type Peak, searchCounts } from "./maximum.ts";
-import { type Draws, hasFreeFloor, type Model } from "./model.ts";
+import { type Problem, searchCounts } from "./maximum.ts";
+import { type Draws, hasFreeFloor } from "./model.ts";
 import type { Prior } from "./prior.ts";
 import { flatLogLikelihood, stepsOf } from "./rivals.ts";
 
@@ -14,13 +13,6 @@ const [DECISIVE_GAIN] = DECISIVE_GAINS;
 /** On the standard axis, a curve with a larger scale is flat. */
 const FLAT_SCALE = 1000;
 const ENDS = [0.025, 0.975];
-
-export interface Problem {
-  data: Observations;
-  /** With the gap fixed, if it is shared. */
-  model: Model;
-  peak: Peak;
-}
 
 /** The parts of estimates that the data cannot give, and why. */
 export interface Limits {

@@ -13,6 +13,14 @@ export interface Peak {
   counts: Counts;
 }
 
+/** One function's data and model, with their peak. */
+export interface Problem {
+  data: Observations;
+  /** With the gap fixed, if it is shared. */
+  model: Model;
+  peak: Peak;
+}
+
 /** A later start must gain this much to replace an earlier one, so that ties go to the shallower, rising curve. */
 const TIE = 1e-7;
 /** A direction this far behind after one climb is given up. */

@@ -1,7 +1,7 @@
 import { formatNumber } from "../../support/format.ts";
 import type { Warning } from "../../support/result.ts";
 import { sortedCounts } from "./counts.ts";
-import type { Problem } from "./limits.ts";
+import type { Problem } from "./maximum.ts";
 import { searchCounts } from "./maximum.ts";
 import { modelOf } from "./model.ts";
 import type { GoodnessOfFit } from "./result.ts";

@@ -1,8 +1,7 @@
 import { BlockLikelihood, type Blocks, blocksOf } from "./beta-binomial.ts";
 import { type Coordinate, firstProposals } from "./first-proposal.ts";
 import { adapt, hasSharpEnds, sampleTarget, type Target } from "./importance.ts";
-import type { Problem } from "./limits.ts";
-import type { Peak } from "./maximum.ts";
+import type { Peak, Problem } from "./maximum.ts";
 import { blankDraws, type Curve, type Draws, hasFreeFloor, type Model } from "./model.ts";
 import { locationDensity, type Prior, rateDensity, scaleDensity } from "./prior.ts";
 import type { Component, Proposal, WeightedPoints } from "./proposal.ts";

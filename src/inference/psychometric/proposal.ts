@@ -1,4 +1,4 @@
-import { covarianceRoot } from "../../numeric/regression.ts";
+import { covarianceRoot } from "../../numeric/cholesky.ts";
 import { FREEDOM, STRIDE, standardPoints } from "./sobol.ts";
 
 /** A Student t distribution, as one part of a mixture. */

@@ -1,14 +1,8 @@
 import { sum } from "d3-array";
+import { scoreCount } from "../../numeric/binomial.ts";
 import { clamp } from "../../numeric/elementary.ts";
 import type { Counts } from "./counts.ts";
 import type { Curve, Model } from "./model.ts";
-
-/** The log-likelihood of `yes` out of `total` at one probability, with no binomial coefficient. */
-export function scoreCount(yes: number, total: number, probability: number): number {
-  const no = total - yes;
-  const said = yes > 1e-9 ? yes * Math.log(Math.max(probability, 1e-300)) : 0;
-  return no > 1e-9 ? said + no * Math.log(Math.max(1 - probability, 1e-300)) : said;
-}
 
 /** The best that a flat line can do. */
 export function flatLogLikelihood({ yes, total }: Counts): number {

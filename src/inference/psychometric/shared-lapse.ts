@@ -1,7 +1,7 @@
 import { max, sum } from "d3-array";
 import { clamp } from "../../numeric/elementary.ts";
 import { adapt, type ImportanceSample, nextProposal, sampleTarget } from "./importance.ts";
-import type { Problem } from "./limits.ts";
+import type { Problem } from "./maximum.ts";
 import { blankDraws, DRAW_COLUMNS, type Draws, type Model } from "./model.ts";
 import { Climber, gapEquation } from "./newton.ts";
 import { Posterior, SINGLE_POINT } from "./posterior.ts";

@@ -1,11 +1,11 @@
 import { linspace } from "../../numeric/elementary.ts";
 import { percentileEstimate } from "../../numeric/statistics.ts";
 import { BLANK_LEVEL, levelAt } from "./counts.ts";
-import { evenIndices } from "./differences.ts";
 import { cellsOf } from "./goodness.ts";
+import { evenIndices } from "./intervals.ts";
+import type { Fitted } from "./measures.ts";
 import { type Curve, heightAt } from "./model.ts";
 import type { CurveSketch } from "./result.ts";
-import type { Fitted } from "./summary.ts";
 
 const BAND_DRAWS = 300;
 

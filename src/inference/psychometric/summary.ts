@@ -4,51 +4,14 @@ import { type Estimate, estimateOf, type Warning } from "../../support/result.ts
 import { levelAt, type Observations } from "./counts.ts";
 import { cellsOf, goodnessOfFit } from "./goodness.ts";
 import { bootstrapEstimate, posteriorEstimate, weightedQuantiles } from "./intervals.ts";
-import { type Limits, type Problem, withLimits } from "./limits.ts";
+import { withLimits } from "./limits.ts";
+import { type Fitted, type Measure, measureDraws, pseMeasure, spreadMeasure } from "./measures.ts";
 import { misfitWarnings } from "./misfit.ts";
-import { type Curve, type Draws, hasFreeFloor, type Model } from "./model.ts";
+import { type Curve, hasFreeFloor, type Model } from "./model.ts";
 import type { PsychometricSummary } from "./result.ts";
-
-/** All that is known about one function once it is fitted. */
-export interface Fitted extends Problem {
-  draws: Draws;
-  resampled: boolean;
-  /** The estimate of a shared gap. */
-  sharedGap?: Estimate;
-  limits: Limits;
-}
-
-/** A number that describes a curve. */
-export type Measure = (curve: Curve) => number;
 
 /** An asymptote further than this from 0 or 1 is more than occasional inattention. */
 const HIGH_GAP = 0.1;
-
-export const pseMeasure =
-  ({ data, model }: Pick<Fitted, "data" | "model">): Measure =>
-  ({ location }) =>
-    levelAt(data, model, location);
-
-/** Half the distance between the levels at `height` and 1 - `height` of the way between the asymptotes. */
-export function spreadMeasure({ data, model }: Pick<Fitted, "data" | "model">, height = ONE_SIGMA): Measure {
-  const [below, above] = [1 - height, height].map(model.sigmoid.quantile);
-  if (!model.logarithmic) return ({ scale }) => scale * data.unit * ((above - below) / 2);
-  return ({ location, scale }) =>
-    (levelAt(data, model, location + above * scale) - levelAt(data, model, location + below * scale)) / 2;
-}
-
-export function measureDraws({ draws, peak }: Pick<Fitted, "draws" | "peak">, measure: Measure): Float64Array {
-  const curve = { ...peak.curve };
-  const values = new Float64Array(draws.weights.length);
-  for (let i = 0; i < values.length; i++) {
-    curve.location = draws.location[i];
-    curve.scale = draws.scale[i];
-    curve.floor = draws.floor[i];
-    curve.gap = draws.gap[i];
-    values[i] = measure(curve);
-  }
-  return values;
-}
 
 const isFlat = ({ limits }: Fitted): boolean => limits.warnings.some(({ code }) => code === "not-identified");
 const exactly = (value: number): Estimate => estimateOf(value, value, value);
@@ -164,16 +127,23 @@ function curveWarnings(fitted: Fitted, curve: Curve, thresholds: PsychometricSum
   return warnings;
 }
 
+/** The probabilities at which thresholds are reported. */
+const performancesOf = ({ options, chance }: Model): readonly number[] =>
+  options.thresholds ?? (chance === undefined ? [] : [0.75]);
+
 /** The estimates, the test of fit and the warnings, with the curve that they describe. */
 export function summarise(fitted: Fitted): { summary: PsychometricSummary; curve: Curve } {
   const { data, model, peak, limits } = fitted;
-  const { pse: given, thresholds: performances = model.chance === undefined ? [] : [0.75] } = model.options;
+  const given = model.options.pse;
   const pse = given === undefined ? estimateMeasure(fitted, pseMeasure(fitted)) : exactly(given);
   const estimates = { pse: placed(fitted, pse), ...spreads(fitted), ...rates(fitted) };
   const curve = centralCurve(fitted, estimates);
   const cells = cellsOf(data.pooled, model, peak.curve);
   const goodness = goodnessOfFit(cells, model, peak.curve);
-  const thresholds = performances.map((performance) => ({ performance, level: thresholdOf(fitted, performance) }));
+  const thresholds = performancesOf(model).map((performance) => ({
+    performance,
+    level: thresholdOf(fitted, performance),
+  }));
   const summary: PsychometricSummary = {
     ...estimates,
     thresholds,
@@ -187,17 +157,16 @@ export function summarise(fitted: Fitted): { summary: PsychometricSummary; curve
 }
 
 /** For data that cannot be fitted at all. */
-export function emptySummary({ trials }: Observations, { options, chance, logarithmic }: Model): PsychometricSummary {
+export function emptySummary({ trials }: Observations, model: Model): PsychometricSummary {
   const none = estimateOf(Number.NaN);
-  const { thresholds = chance === undefined ? [] : [0.75] } = options;
   const message =
     trials === 0
       ? "No trial has both a level and a response, so there is nothing to fit."
       : "All trials share one level, and a curve needs at least two. Check the levels and the grouping.";
   return {
     ...{ pse: none, sigma: none, jnd: none, width: none, lapse: none, guess: none, overdispersion: null },
-    ...(logarithmic && { alpha: none, beta: none }),
-    thresholds: thresholds.map((performance) => ({ performance, level: none })),
+    ...(model.logarithmic && { alpha: none, beta: none }),
+    thresholds: performancesOf(model).map((performance) => ({ performance, level: none })),
     direction: null,
     trials,
     logLikelihood: null,
