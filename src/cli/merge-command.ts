@@ -5,7 +5,7 @@ import { mergeShards } from "../analyses/shards.ts";
 import { nodeHost } from "../node/host.ts";
 import { saveOutcome } from "../node/save.ts";
 import type { InputFile } from "../support/result.ts";
-import { addOutputFlags, announce, type OutputFlags } from "./output.ts";
+import { addOutputFlags, announce, ignoreRunFlags, type OutputFlags } from "./output.ts";
 
 function shardsAt(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
@@ -13,7 +13,7 @@ function shardsAt(path: string): string[] {
 }
 
 export function defineCommand(command: Command): void {
-  addOutputFlags(command.argument("<shards...>", "shard files, or folders of them")).action(
+  addOutputFlags(ignoreRunFlags(command).argument("<shards...>", "shard files, or folders of them")).action(
     async (paths: string[], flags: OutputFlags) => {
       const files: InputFile[] = [];
       for (const path of paths.flatMap(shardsAt)) files.push(await nodeHost.readFile(path));

@@ -31,6 +31,11 @@ export function addOutputFlags(command: Command): Command {
     .addOption(new Option("--png <which>", png).choices(PNG_CHOICES));
 }
 
+/** For commands that compute nothing random, so that a script may pass the same flags to every command. */
+export function ignoreRunFlags(command: Command): Command {
+  return command.addOption(new Option("--seed <n>").hideHelp()).addOption(new Option("--workers <n>").hideHelp());
+}
+
 /** Prints a result, its warnings, and where its files went. */
 export function announce(
   analysis: Analysis,

@@ -1,12 +1,28 @@
-import { quickselect } from "d3-array";
 import { type Estimate, estimateOf } from "../support/result.ts";
 import { Z_95 } from "./normal.ts";
 
-const ascending = (a: unknown, b: unknown): number => (a as number) - (b as number) || 0;
-
-/** The draw of that rank, from 0, in linear time. Reorders the draws. */
+/**
+ * The draw of that rank, from 0, by Hoare's selection. Reorders the draws. d3's version calls a comparator, which
+ * made it a tenth of a whole cue analysis.
+ */
 export function selectRank(draws: Float64Array, rank: number): number {
-  quickselect(draws, rank, 0, draws.length - 1, ascending);
+  let left = 0;
+  let right = draws.length - 1;
+  while (left < right) {
+    const pivot = draws[rank];
+    let i = left;
+    let j = right;
+    while (i <= j) {
+      while (draws[i] < pivot) i++;
+      while (pivot < draws[j]) j--;
+      if (i > j) break;
+      const held = draws[i];
+      draws[i++] = draws[j];
+      draws[j--] = held;
+    }
+    if (j < rank) left = i;
+    if (rank < i) right = j;
+  }
   return draws[rank];
 }
 

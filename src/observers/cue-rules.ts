@@ -2,6 +2,7 @@ import { defineObserver, type Observer, type ParameterValues, type Stimulus } fr
 import type { Parameter } from "../model/parameter.ts";
 import { choice, normalEstimate, type Prediction } from "../model/prediction.ts";
 import { dot, logSumExp } from "../numeric/elementary.ts";
+import { fastNormalCdf } from "../numeric/fast-normal.ts";
 import { normalCdf } from "../numeric/normal.ts";
 import { drawIndex } from "../numeric/random.ts";
 import { combinedSigma, optimalWeights } from "./cue-weights.ts";
@@ -133,7 +134,11 @@ export function cueRuleObserver(rule: CueRule, options: CueRuleOptions = {}): Ob
         const readings = readingsByCueSet[cueSet];
         if (response === "estimate") return predictEstimate(readings, values, parameters);
         let yes = 0;
-        for (const { share, weights, sigma } of readings) yes += share * normalCdf(dot(weights, values) / sigma);
+        for (let i = 0; i < readings.length; i++) {
+          const z = dot(readings[i].weights, values) / readings[i].sigma;
+          // The table is quicker, but only the full function keeps a far tail's logarithm.
+          yes += readings[i].share * (z > -6 ? fastNormalCdf(z) : normalCdf(z));
+        }
         return choice(yes, { lapse: parameters.lapse });
       };
     },

@@ -9,8 +9,12 @@ export function formatNumber(value: number | null, digits = 3): string {
   return String(Number(value.toPrecision(digits)));
 }
 
-/** As in `0.17 [0.12, 0.23]`. */
-export function formatEstimate({ estimate, lower, upper }: Estimate, digits = 3): string {
+/** As in `0.17 [0.12, 0.23]`. A narrow interval gets as many more digits as it takes to show its width. */
+export function formatEstimate({ estimate, lower, upper }: Estimate, fewestDigits = 3): string {
+  const width = (upper ?? Number.NaN) - (lower ?? Number.NaN);
+  const needed =
+    estimate && width > 0 ? Math.floor(Math.log10(Math.abs(estimate))) - Math.floor(Math.log10(width)) + 1 : 0;
+  const digits = Math.min(10, needed >= fewestDigits && needed > 2 ? needed + 1 : fewestDigits);
   const centre = formatNumber(estimate, digits);
   if (lower === null && upper === null) return centre;
   return `${centre} [${formatNumber(lower, digits)}, ${formatNumber(upper, digits)}]`;

@@ -80,7 +80,7 @@ function warningsAbout(name: string, precision: Precision | undefined, settings:
     return [
       {
         code: "not-measured",
-        message: `${name}: no sigma can be fitted. It needs trials at several levels, varied apart from the conflict.`,
+        message: `${name}: there are no trials, or too few levels apart from the conflict, so no sigma can be fitted.`,
       },
     ];
   }

@@ -1,4 +1,5 @@
 import { group as groupBy } from "d3-array";
+import { clamp } from "../../numeric/elementary.ts";
 import type { Estimate, Warning } from "../../support/result.ts";
 import { MOTOR_SHARES } from "./compare.ts";
 import type { DescribedCondition, Pair } from "./describe.ts";
@@ -31,6 +32,9 @@ function mapEstimate({ estimate, lower, upper }: Estimate, f: (value: number) =>
 }
 
 const plainMean = (evidence: (Evidence | undefined)[]): Estimate => mapEstimate(groupMean(evidence), (value) => value);
+/** A t interval may overshoot the range of a share. */
+const meanShare = (evidence: (Evidence | undefined)[]): Estimate =>
+  mapEstimate(groupMean(evidence), (value) => clamp(value, 0, 1));
 const geometricMean = (logs: (Evidence | undefined)[]): Estimate => mapEstimate(groupMean(logs), Math.exp);
 
 export function summariseGroup(members: readonly DescribedCondition[]): GroupResult {
@@ -59,7 +63,7 @@ export function summariseGroup(members: readonly DescribedCondition[]): GroupRes
       `The weight of ${cues[0]} ${(weightTrend.estimate ?? 0) < 0 ? "falls" : "rises"} as the conflict grows, which points to robust combination or causal inference. The linear rule holds at small conflicts at best.`,
     ],
     [
-      (excess.upper ?? 0) < 0,
+      (excess.upper ?? 0) < 0 && tests.weightErrors.length > 0,
       "weights-sum-below-one",
       "The weights sum to less than 1: responses are compressed, as by a prior or an unmodelled cue. The predictions allow for it.",
     ],
@@ -80,7 +84,7 @@ export function summariseGroup(members: readonly DescribedCondition[]): GroupRes
       observed: geometricMean(evidence.map(({ logCombined }) => logCombined.observed)),
     },
     weight: byCue((cue) => ({
-      predicted: plainMean(evidence.map(({ weights }) => weights[cue].predicted)),
+      predicted: meanShare(evidence.map(({ weights }) => weights[cue].predicted)),
       observed: plainMean(evidence.map(({ weights }) => weights[cue].observed)),
     })),
     ...(excess.subjects > 0 && { weightSum: mapEstimate(excess, (value) => value + 1) }),

@@ -10,6 +10,7 @@ import { momentsOf, type Quantity } from "./quantity.ts";
 
 const OFFSET_PRIOR_SD = 2;
 const LAPSE_PRIOR_SCALE = 0.02;
+const RARE_LAPSE = 0.14;
 /** Tails this heavy let one proposal cover a skewed posterior. */
 const PROPOSAL_FREEDOM = 4;
 const WARM_UP_ROUNDS = [80, 160];
@@ -29,8 +30,14 @@ function logProposal(distance: number, size: number): number {
   return ((PROPOSAL_FREEDOM + size) / 2) * logProbability(height);
 }
 
-/** Most of the mass lies below 0.05, with a tail that data from a careless subject can follow. */
-const logLapsePrior = (lapse: number): number => -1.4 * Math.log1p(lapse / LAPSE_PRIOR_SCALE);
+/**
+ * Most of the mass lies below 0.05, with a tail that data from a careless subject can follow. The tail thins beyond
+ * `RARE_LAPSE`, or a short curve with no easy levels would be read as a steep one with many lapses.
+ */
+function logLapsePrior(lapse: number): number {
+  const squared = (lapse / RARE_LAPSE) * (lapse / RARE_LAPSE);
+  return -1.4 * Math.log1p(lapse / LAPSE_PRIOR_SCALE) - Math.log1p(squared * squared);
+}
 
 /** The sampler's randomness, all of it made from normal values, which are far cheaper in bulk. */
 class Noise {
