@@ -1,4 +1,6 @@
 /** Turns a generative model into an Observer, by integrating its decisions over measurement noise. */
+
+import { LAPSE_RATE } from "../model/lapse.ts";
 import {
   type DefinedObserver,
   defineObserver,
@@ -60,12 +62,7 @@ type Stimulus = StimulusOf<StimulusFields>;
 /** The spread of decision variable `index` for a showing. */
 type Spreader = (stimulus: Stimulus, shown: Shown, purpose: Purpose, index?: number) => Spread;
 
-const LAPSE: Parameter = {
-  range: [0, 0.5],
-  plausible: [0, 0.06],
-  typical: 0.02,
-  description: "Share of random responses",
-};
+const LAPSE: Parameter = { ...LAPSE_RATE, description: "Share of random responses" };
 const MOST_DRAWS = 1e6;
 /** Enough that a gradient's steps in motor noise and lapse rate reuse the costly part. */
 const REMEMBERED = 24;

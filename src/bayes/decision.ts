@@ -2,8 +2,9 @@
 import { greatest } from "d3-array";
 import type { Range } from "../model/parameter.ts";
 import { linspace } from "../numeric/elementary.ts";
-import { InputError, isInputError } from "../support/errors.ts";
+import { InputError, withPlace } from "../support/errors.ts";
 import { formatNumber } from "../support/format.ts";
+import { distinctRising } from "../support/lists.ts";
 import type { Warning } from "../support/result.ts";
 import { Mixture, PointMass } from "./compound.ts";
 import type { Distribution } from "./distributions.ts";
@@ -42,8 +43,6 @@ const MOTOR_CUTS = [-7, -4.5, -3, -1.5, 0, 1.5, 3, 4.5, 7];
 const PEAKS_CLIMBED = 3;
 const CLIMB_STEPS = 28;
 
-const ascending = (values: Iterable<number>): number[] => [...new Set(values)].sort((a, b) => a - b);
-
 function landmarksOf<Vars extends Variables>(posterior: Posterior<Vars>): number[] {
   return Object.entries(posterior.model.scene).flatMap(([name, variable]) => {
     if (isDiscrete(variable)) return variable.levels.filter((level) => typeof level === "number");
@@ -69,7 +68,7 @@ function motorAt<Action, Noise>(motor: (action: Action) => Noise, action: Action
   try {
     return motor(action);
   } catch (error) {
-    throw isInputError(error) ? new InputError(`The motor noise, at action ${action}: ${error.message}`) : error;
+    throw withPlace(error, `The motor noise, at action ${action}`);
   }
 }
 
@@ -85,7 +84,7 @@ function averageOver(noise: Distribution, worth: (outcome: number) => number, la
     return parts.reduce((sum, [weight, part]) => sum + weight * averageOver(part, worth, landmarks), 0);
   }
   const own = cutsOf(noise);
-  const cuts = ascending([...own, ...landmarks.filter((mark) => mark > own[0] && mark < own[own.length - 1])]);
+  const cuts = distinctRising([...own, ...landmarks.filter((mark) => mark > own[0] && mark < own[own.length - 1])]);
   const f = (outcome: number): number => worth(outcome) * Math.exp(noise.logDensity(outcome));
   const stretches = cuts.slice(1).map((to, i) => ({ f, from: cuts[i], to }));
   return integrateAdaptively(stretches, 1e-6);
@@ -139,10 +138,10 @@ function chooseWithin<Vars extends Variables>(
   }
   const landmarks = landmarksOf(posterior);
   const inRange = landmarks.filter((mark) => mark > range[0] && mark < range[1]);
-  const tried = ascending([...linspace(...range, SCAN_STEPS + 1), ...inRange]);
+  const tried = distinctRising([...linspace(...range, SCAN_STEPS + 1), ...inRange]);
   let gainOf = worthOf(posterior, gain);
   if (motor) {
-    const worth = interpolate(gainOf, ascending([...range, ...landmarks]));
+    const worth = interpolate(gainOf, distinctRising([...range, ...landmarks]));
     gainOf = (action) => averageOver(motorAt(motor, action), worth, landmarks);
   }
   const gains = tried.map((action) => gainOf(action));

@@ -7,7 +7,7 @@ import { type Distribution, Normal } from "./distributions.ts";
 import { isDiscrete, type Level, type Measurement, type Model, type Scene } from "./model.ts";
 
 /** The variables' values, and a bit for each one that was read. A discrete variable holds its level's index. */
-export class Cursor {
+class Cursor {
   reads = 0;
   constructor(readonly values: number[]) {}
 }

@@ -1,6 +1,6 @@
 /** How an observer's decision variable varies from trial to trial when it is shown one stimulus. */
 import { createRandom } from "../numeric/random.ts";
-import { InputError, isInputError, unknownName } from "../support/errors.ts";
+import { InputError, unknownName, withPlace } from "../support/errors.ts";
 import { drawFrom, Mixture, PointMass } from "./compound.ts";
 import { type Distribution, Normal } from "./distributions.ts";
 import { Lattice, type LatticeSettings, MOST_DIMENSIONS, type Purpose, REACH, type Spread, STEP } from "./lattice.ts";
@@ -28,9 +28,7 @@ export function noisesOf(world: Model, shown: Shown): Noises {
     try {
       return [[cue, world.cues[cue](complete(cue, scene)) as Noise] as const];
     } catch (error) {
-      throw isInputError(error)
-        ? new InputError(`The cue "${cue}", at ${JSON.stringify(scene)}: ${error.message}`)
-        : error;
+      throw withPlace(error, `The cue "${cue}", at ${JSON.stringify(scene)}`);
     }
   });
 }

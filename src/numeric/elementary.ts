@@ -1,3 +1,6 @@
+/** In one degree. */
+export const RADIANS = Math.PI / 180;
+
 export function clamp(value: number, lowest: number, highest: number): number {
   return value < lowest ? lowest : Math.min(value, highest);
 }

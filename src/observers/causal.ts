@@ -3,6 +3,7 @@ import { defineObserver, type Observer, type Stimulus } from "../model/observer.
 import type { Range } from "../model/parameter.ts";
 import type { Prediction } from "../model/prediction.ts";
 import { InputError, unknownName } from "../support/errors.ts";
+import { distinctRising } from "../support/lists.ts";
 import { Belief, CAUSAL_STRATEGIES, type CausalStrategy, type Noise } from "./causal/belief.ts";
 import { type CausalValues, causalParameters, completeValues, PLAIN_CUES } from "./causal/parameters.ts";
 import { Reporter, type Responding } from "./causal/reporter.ts";
@@ -40,7 +41,7 @@ const STIMULUS = {
 type Layout = Pick<Responding, "outcomes" | "borders" | "lapseRange">;
 
 function layoutOf({ buttons = [], lapseButtons = [], lapseRange }: CausalOptions): Layout {
-  const sorted = [...new Set(buttons)].sort((a, b) => a - b);
+  const sorted = distinctRising(buttons);
   const outcomes = [...new Set([...sorted, ...lapseButtons])];
   if (!outcomes.every(Number.isFinite) || sorted.length < buttons.length) {
     throw new InputError(`The buttons ${[...buttons, ...lapseButtons].join(", ")} must be distinct, finite numbers.`);

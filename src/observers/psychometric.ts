@@ -1,3 +1,4 @@
+import { LAPSE_RATE } from "../model/lapse.ts";
 import { defineObserver, type Observer } from "../model/observer.ts";
 import type { Parameter, Range } from "../model/parameter.ts";
 import { choice } from "../model/prediction.ts";
@@ -91,13 +92,12 @@ export function psychometricObserver(options: PsychometricObserverOptions = {}):
     throw new InputError(`The range ${JSON.stringify(range)} must be two rising levels, above 0 for a Weibull.`);
   }
   const { pse, sigma } = placeParameters(sigmoid, range);
-  const rate: Parameter = { range: [0, 0.5], plausible: [0, 0.06], typical: 0.02 };
   const lapse = asymptotes === "equal" ? "Share of random answers" : "One less the upper asymptote";
   const parameters: Record<string, Parameter> = {
     pse: { ...pse, description: "Level halfway between the asymptotes" },
     sigma: { ...sigma, description: "Spread of the curve; the SD of a cumulative Gaussian" },
-    lapse: { ...rate, description: lapse },
-    ...(asymptotes === "free" && { guess: { ...rate, description: "The lower asymptote" } }),
+    lapse: { ...LAPSE_RATE, description: lapse },
+    ...(asymptotes === "free" && { guess: { ...LAPSE_RATE, description: "The lower asymptote" } }),
   };
   return defineObserver({
     name: "psychometric",

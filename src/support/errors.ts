@@ -10,6 +10,11 @@ export function isInputError(error: unknown): error is Error {
   return error instanceof Error && error.name === "InputError";
 }
 
+/** An input error with its place put in front. Any other error comes back as it is. */
+export function withPlace(error: unknown, place: string): unknown {
+  return isInputError(error) ? new InputError(`${place}: ${error.message}`) : error;
+}
+
 const MOST_NAMES_LISTED = 20;
 
 /** An error for a name that is not among `known`, offering the nearest one. */

@@ -1,3 +1,4 @@
+import { RADIANS } from "../numeric/elementary.ts";
 import type { Random } from "../numeric/random.ts";
 import { InputError, unknownName } from "../support/errors.ts";
 import { checkRange } from "./settings.ts";
@@ -78,7 +79,6 @@ export interface Component {
 }
 
 const ROUNDING = 1e-9;
-const RADIANS = Math.PI / 180;
 
 function along(orientation: number, cycles: number, amplitude: number): Component {
   const tidy = (k: number): number => (Math.abs(k - Math.round(k)) < ROUNDING ? Math.round(k) : k);

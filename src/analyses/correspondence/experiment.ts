@@ -4,6 +4,7 @@ import type { CorrespondenceStimulus } from "../../observers/correspondence.ts";
 import { stimulusKey } from "../../observers/correspondence.ts";
 import { InputError } from "../../support/errors.ts";
 import { formatCount } from "../../support/format.ts";
+import { distinct } from "../../support/lists.ts";
 import { type Estimate, estimateOf, type Warning } from "../../support/result.ts";
 import {
   type CorrespondenceTrials,
@@ -57,8 +58,6 @@ interface ExperimentDesign {
 
 const BLOCK = 100;
 const MOST_TRIALS = 2_000_000;
-
-const distinct = <Value>(values: readonly Value[]): Value[] => [...new Set(values)];
 
 function designOf(options: Options): ExperimentDesign {
   return {

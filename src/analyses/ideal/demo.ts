@@ -91,7 +91,7 @@ function settingFault({ limits, scale, step }: Setting, value: unknown): string 
 }
 
 /** Every setting with its value, checked. `null` means not given. */
-export function resolveSettings(
+function resolveSettings(
   { name, settings, extras }: Pick<IdealDemo, "name" | "settings" | "extras">,
   given: SettingValues,
 ): Record<string, SettingValue> {

@@ -3,6 +3,7 @@ import type { Figure, Mark, Panel } from "../../figures/figure.ts";
 import type { StudyOutcome } from "../../inference/planning/power.ts";
 import type { CueRule } from "../../observers/cue-rules.ts";
 import { formatCount, formatNumber } from "../../support/format.ts";
+import { distinctRising } from "../../support/lists.ts";
 import { type DesignRates, FALSE_OUTCOME, type PlanResult, soughtOutcome } from "./result.ts";
 
 type Dimension = "subjects" | "trials" | "ratio" | "conflict";
@@ -73,7 +74,7 @@ function panelsOf(rule: CueRule, rows: DesignRates[], along: Dimension, lines: D
 
 /** At most `MOST_LINES` of the values, evenly taken and with the last among them. */
 function thinned(values: readonly number[]): number[] {
-  const sorted = [...new Set(values)].sort((a, b) => b - a);
+  const sorted = distinctRising(values).reverse();
   return sorted.filter((_, i) => i % Math.ceil(sorted.length / MOST_LINES) === 0);
 }
 

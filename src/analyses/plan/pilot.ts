@@ -9,8 +9,8 @@ import type { Estimate, Warning } from "../../support/result.ts";
 import type { Host } from "../analysis.ts";
 import { presentAnalysis } from "../analyze/present.ts";
 import type { AnalyzeResult } from "../analyze/result.ts";
+import { readEarlierResult } from "../earlier-result.ts";
 import { splitAssignment } from "../options.ts";
-import { readEarlierResult } from "./earlier-result.ts";
 import type { Population } from "./result.ts";
 
 /** With fewer subjects, an estimate of their spread is worse than the usual value. */

@@ -1,8 +1,8 @@
 import type { Finding, Presentation, ResultTable } from "../../figures/presentation.ts";
 import type { CueRule } from "../../observers/cue-rules.ts";
 import { formatCount, formatNumber } from "../../support/format.ts";
+import { formatRate, formatShare } from "../../support/percent.ts";
 import { planFigures } from "./figures.ts";
-import { formatRate, formatShare } from "./percent.ts";
 import type { DesignRates, PlanResult, Recommendation } from "./result.ts";
 import { FALSE_OUTCOME, soughtOutcome } from "./result.ts";
 

@@ -3,6 +3,7 @@ import { conflictStimuli } from "../../inference/combination/rehearse.ts";
 import { conflictDesign } from "../../inference/planning/cohort.ts";
 import type { Rehearsal } from "../../inference/planning/power.ts";
 import { InputError } from "../../support/errors.ts";
+import { distinct, distinctRising } from "../../support/lists.ts";
 import { type PlanOptions, USUAL } from "./options.ts";
 import type { Population, Scenario } from "./result.ts";
 
@@ -45,14 +46,11 @@ export function populationOf(options: PlanOptions, pilot: Partial<Population> = 
   };
 }
 
-const distinct = <Value>(values: readonly Value[]): Value[] => [...new Set(values)];
-const rising = (values: readonly number[]): number[] => distinct(values).sort((a, b) => a - b);
-
 /** The sizes asked for, and those below: every one up to 40, then steps of about 5%. */
 export function sizesOf(subjects: readonly number[]): number[] {
   const sizes = [...subjects];
   for (let size = 2; size < Math.max(...subjects); size += Math.max(1, Math.floor(size / 20))) sizes.push(size);
-  return rising(sizes);
+  return distinctRising(sizes);
 }
 
 /** Every combination of the swept options, with the study that stands for it. */
@@ -60,7 +58,7 @@ export function sweepOf(options: PlanOptions, population: Population): { scenari
   const { levels, reach, method, draws } = options;
   const [first, second] = population.sigmas;
   const [rules, ratios] = [distinct(options.rule), distinct(options.ratio ?? [second / first])];
-  const [conflicts, counts] = [distinct(options.conflict), rising(options.trials)];
+  const [conflicts, counts] = [distinct(options.conflict), distinctRising(options.trials)];
   const size = rules.length * ratios.length * conflicts.length * counts.length;
   if (size > MOST_SCENARIOS) {
     throw new InputError(`The sweep has ${size} combinations, over the limit of ${MOST_SCENARIOS}. Shorten its lists.`);

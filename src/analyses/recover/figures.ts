@@ -1,5 +1,6 @@
 import { extent } from "d3-array";
 import type { Axis, Figure, Mark, Panel } from "../../figures/figure.ts";
+import { isCovered } from "../../inference/planning/recovery.ts";
 import { formatNumber } from "../../support/format.ts";
 import { CRITERIA, type ParameterRecovery, type RecoverResult } from "./result.ts";
 
@@ -58,8 +59,8 @@ function recoveryPanel({ fits }: RecoverResult, { model, parameter, scale, corre
   const pairs = fits
     .flatMap((fit) => (fit.model === model ? (fit.parameters[parameter] ?? []) : []))
     .slice(0, MOST_POINTS);
-  const points = pairs.flatMap(({ truth, fitted: { estimate, lower, upper } }) =>
-    estimate === null ? [] : { x: truth, y: estimate, open: truth < (lower ?? truth) || truth > (upper ?? truth) },
+  const points = pairs.flatMap((pair) =>
+    pair.fitted.estimate === null ? [] : { x: pair.truth, y: pair.fitted.estimate, open: !isCovered(pair) },
   );
   const [from = 0, to = 1] = extent(points.flatMap(({ x, y }) => [x, y]));
   const log = scale === "log";

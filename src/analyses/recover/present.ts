@@ -1,7 +1,7 @@
 import { greatestIndex, mean } from "d3-array";
 import type { Finding, Presentation, ResultTable } from "../../figures/presentation.ts";
 import { formatCount, formatNumber } from "../../support/format.ts";
-import { formatRate, formatShare } from "../plan/percent.ts";
+import { formatRate, formatShare } from "../../support/percent.ts";
 import { confusionFigures, parameterFigure } from "./figures.ts";
 import { CRITERIA, type ParameterRecovery, type RecoverResult } from "./result.ts";
 

@@ -20,7 +20,7 @@ import type { Warning } from "../../support/result.ts";
 import { factorsOf } from "../fit/design.ts";
 import type { Study, StudyTask } from "../fit/study.ts";
 import { readTaskRows, type TaskRows } from "../fit/task-rows.ts";
-import { DERIVED } from "./family.ts";
+import { DERIVED } from "./reading.ts";
 
 /** A response to fill in: which task's, to which of the subject's conditions, and of how many trials if it is a count. */
 export interface Slot {

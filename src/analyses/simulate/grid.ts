@@ -5,9 +5,10 @@ import type { Table } from "../../data/table.ts";
 import { linspace } from "../../numeric/elementary.ts";
 import { InputError } from "../../support/errors.ts";
 import { formatCount } from "../../support/format.ts";
+import { repeatedName } from "../../support/lists.ts";
 import { splitAssignment } from "../options.ts";
 
-export const MOST_ROWS = 5_000_000;
+const MOST_ROWS = 5_000_000;
 const MOST_STEPS = 10_000;
 
 export type Value = number | string;
@@ -55,9 +56,7 @@ function axisValues(name: string, text: string): Value[] {
 export function gridLayout(assignments: readonly string[], repeats: number): Layout {
   const axes = assignments.map(splitAssignment);
   const columns = axes.map(([name]) => name);
-  const repeated = columns.find(
-    (name, i) => columns.findIndex((each) => each.toLowerCase() === name.toLowerCase()) < i,
-  );
+  const repeated = repeatedName(columns);
   if (repeated)
     throw new InputError(`--grid names ${repeated} twice. List all its values once, as in ${repeated}=1,2,3.`);
   const values = axes.map(([name, text]) => axisValues(name, text));

@@ -7,6 +7,7 @@ import { CAUSAL_STRATEGIES } from "../../observers/causal.ts";
 import { CUE_RULES } from "../../observers/cue-rules.ts";
 import { unknownName } from "../../support/errors.ts";
 import type { Host } from "../analysis.ts";
+import { readEarlierResult } from "../earlier-result.ts";
 import { analysis as fitAnalysis } from "../fit/analysis.ts";
 import { checkTies } from "../fit/experiment.ts";
 import { loadStudy } from "../fit/load-study.ts";
@@ -15,15 +16,16 @@ import type { FitResult } from "../fit/result.ts";
 import { type Study, tasksOf } from "../fit/study.ts";
 import { readTaskRows } from "../fit/task-rows.ts";
 import { splitAssignment } from "../options.ts";
-import { readEarlierResult } from "../plan/earlier-result.ts";
 import { loadTable } from "../trial-options.ts";
 import { withBuiltIns } from "./built-in.ts";
 import { completeOptions, usualMedians } from "./defaults.ts";
 import { type Designs, readDesigns, type SubjectDesign } from "./designs.ts";
-import { type Family, familyOf, isModule, layoutOf, type Reading, readFamily } from "./family.ts";
+import { type Family, familyOf, isModule } from "./family.ts";
 import { layoutTable } from "./grid.ts";
+import { layoutOf } from "./layouts.ts";
 import type { SimulationOptions } from "./options.ts";
 import { checkPopulation, fittedValues, lookUp, numbersOf, type Population, populationOf } from "./population.ts";
+import { type Reading, readFamily } from "./reading.ts";
 import { withoutResponses } from "./respond.ts";
 
 export interface Setup extends Designs {

@@ -3,6 +3,7 @@ import { type Prediction, probabilityOf } from "../../model/prediction.ts";
 import type { Condition, Trials } from "../../model/trials.ts";
 import type { Random } from "../../numeric/random.ts";
 import { InputError } from "../../support/errors.ts";
+import { repeatedName } from "../../support/lists.ts";
 import type { SubjectDesign } from "./designs.ts";
 import type { Setup } from "./setup.ts";
 
@@ -14,7 +15,7 @@ const DIGITS = 9;
 /** The subject, the design's columns, the responses, and the label. */
 export function headerOf({ study, columns, responses }: Setup): string[] {
   const header = [study.subject ?? "subject", ...columns, ...new Set(responses.map(({ name }) => name)), LABEL_COLUMN];
-  const repeated = header.find((name, i) => header.findIndex((each) => each.toLowerCase() === name.toLowerCase()) < i);
+  const repeated = repeatedName(header);
   if (repeated === undefined) return header;
   throw new InputError(`The simulated table would have two columns named "${repeated}". Give each column one role.`);
 }

@@ -21,7 +21,7 @@ export interface Rehearsal {
  * larger one. A subject's random stream depends only on the run and their place in it, so neighbouring designs see the
  * same people and no design's result depends on which others were tried.
  */
-export function rehearseStudy({ cohort, design, settings, sizes }: Rehearsal, seed: number, run: number): Findings[] {
+function rehearseStudy({ cohort, design, settings, sizes }: Rehearsal, seed: number, run: number): Findings[] {
   const observer = cueRuleObserver(cohort.rule, { cues: cohort.sigmas.length, response: cohort.response });
   const evidence: SubjectEvidence[] = [];
   let recruited = 0;
@@ -39,7 +39,7 @@ export function rehearseStudy({ cohort, design, settings, sizes }: Rehearsal, se
 }
 
 /** The outcomes whose rates are reported. */
-export const OUTCOMES = {
+const OUTCOMES = {
   beatsBestCue: ({ beatsBestCue }: Findings) => beatsBestCue === "yes",
   optimalRejected: ({ optimal }: Findings) => optimal === "rejected",
   optimalConsistent: ({ optimal }: Findings) => optimal === "consistent",

@@ -1,5 +1,6 @@
 import { deviation, mean, sum } from "d3-array";
 import type { Parameter } from "../../model/parameter.ts";
+import { clamp } from "../../numeric/elementary.ts";
 import { Z_95 } from "../../numeric/normal.ts";
 import { proportionEstimate } from "../../numeric/statistics.ts";
 import { studentQuantile } from "../../numeric/student.ts";
@@ -12,7 +13,7 @@ export function correlationOf(x: readonly number[], y: readonly number[]): Estim
   if (x.length < 3 || !varies(x) || !varies(y)) return estimateOf(Number.NaN);
   const [meanX, meanY] = [mean(x) as number, mean(y) as number];
   const covariance = sum(x, (value, i) => (value - meanX) * (y[i] - meanY)) / (x.length - 1);
-  const r = Math.max(-1, Math.min(1, covariance / ((deviation(x) as number) * (deviation(y) as number))));
+  const r = clamp(covariance / ((deviation(x) as number) * (deviation(y) as number)), -1, 1);
   const half = Z_95 / Math.sqrt(x.length - 3);
   return estimateOf(r, Math.tanh(Math.atanh(r) - half), Math.tanh(Math.atanh(r) + half));
 }
@@ -29,8 +30,13 @@ export interface RecoveryScores {
   /** The mean of estimate less truth. */
   bias: Estimate;
   rmsError: number | null;
-  /** The share of 95% intervals that hold the truth. An end that is `null` is open. */
+  /** The share of 95% intervals that hold the truth. */
   coverage: Estimate;
+}
+
+/** Whether the interval holds the truth. An end that is `null` is open. */
+export function isCovered({ truth, fitted: { lower, upper } }: Recovered): boolean {
+  return (lower ?? truth) <= truth && truth <= (upper ?? truth);
 }
 
 export function errorOf({ truth, fitted }: Recovered, parameter: Pick<Parameter, "scale">): number {
@@ -47,9 +53,7 @@ export function scoreRecovery(
   const bias = mean(errors) ?? Number.NaN;
   const half =
     (studentQuantile(0.975, errors.length - 1) * (deviation(errors) ?? Number.NaN)) / Math.sqrt(errors.length);
-  const covered = pairs.filter(
-    ({ truth, fitted: { lower, upper } }) => (lower ?? truth) <= truth && truth <= (upper ?? truth),
-  );
+  const covered = pairs.filter(isCovered);
   return {
     correlation: correlationOf(
       truths,

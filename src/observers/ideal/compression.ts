@@ -2,7 +2,7 @@ import { categorical, mixture } from "../../bayes/compound.ts";
 import { normal } from "../../bayes/distributions.ts";
 import { defineModel, type Model } from "../../bayes/model.ts";
 import type { Range } from "../../model/parameter.ts";
-import { RADIANS } from "./viewing.ts";
+import { RADIANS } from "../../numeric/elementary.ts";
 
 export interface CompressionConstants extends Record<"aspectSd" | "disparitySd" | "priorCircle" | "ellipseSd", number> {
   /** The share of disparity measurements that are mismatches, and their SD: a heavy tail on that cue. */

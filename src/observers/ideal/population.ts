@@ -1,7 +1,7 @@
 import { poissonPopulation } from "../../bayes/compound.ts";
 import { defineModel, type Model } from "../../bayes/model.ts";
 import type { Range } from "../../model/parameter.ts";
-import { RADIANS } from "./viewing.ts";
+import { RADIANS } from "../../numeric/elementary.ts";
 
 export type PopulationConstants = Record<"gain1" | "gain2" | "neurons" | "tuningWidth" | "baseline", number>;
 

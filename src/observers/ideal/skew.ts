@@ -1,7 +1,7 @@
 import { normal, wrappedNormal } from "../../bayes/distributions.ts";
 import { defineModel, type Model } from "../../bayes/model.ts";
 import type { Range } from "../../model/parameter.ts";
-import { RADIANS } from "./viewing.ts";
+import { RADIANS } from "../../numeric/elementary.ts";
 
 export type SkewConstants = Record<
   "axisSd" | "stereoSlantSd" | "stereoTiltSd" | "slantMin" | "slantMax" | "tiltMin" | "tiltMax",

@@ -1,6 +1,6 @@
 /** Viewing geometry for small angles. Lengths are in cm. */
+import { RADIANS } from "../../numeric/elementary.ts";
 
-export const RADIANS = Math.PI / 180;
 const ARCMINUTES = 10800 / Math.PI;
 
 /** In arcmin. It falls with the square of distance. */

@@ -1,7 +1,7 @@
 import { infer } from "../../../bayes/posterior.ts";
 import type { Panel } from "../../../figures/figure.ts";
+import { RADIANS } from "../../../numeric/elementary.ts";
 import { compressionModel } from "../../../observers/ideal/compression.ts";
-import { RADIANS } from "../../../observers/ideal/viewing.ts";
 import { ADVANCED, defineDemo, linear, NOT_NEGATIVE, positive } from "../demo.ts";
 import { cellCentres, densityPanel, POSTERIOR, ruleAt } from "../panels.ts";
 

@@ -1,4 +1,4 @@
-import type { Estimate } from "../../support/result.ts";
+import type { Estimate } from "./result.ts";
 
 export const formatShare = (share: number | null): string =>
   share === null ? "–" : `${Number((100 * share).toFixed(1))}%`;

@@ -1,6 +1,6 @@
-import { InputError } from "../../support/errors.ts";
-import type { Analysis, Host, Result } from "../analysis.ts";
-import { checkResult, parseResult } from "../stored.ts";
+import { InputError } from "../support/errors.ts";
+import type { Analysis, Host, Result } from "./analysis.ts";
+import { checkResult, parseResult } from "./stored.ts";
 
 /** A saved result, which must come from this analysis. */
 export async function readEarlierResult<Saved extends Result>(
