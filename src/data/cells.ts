@@ -1,4 +1,4 @@
-import { type DecimalMark, isNumeral } from "./numerals.ts";
+import type { DecimalMark } from "./numerals.ts";
 
 /**
  * One column. A code from 0 up is an index into `texts`, where 0 is the empty text. A negative code `c` stands for
@@ -27,6 +27,18 @@ function grown<Array extends Int32Array | Float64Array>(array: Array, length: nu
   return larger;
 }
 
+/** Short numerals and codes are packed into a small integer, which a Map finds far sooner than a new string. */
+function keyOf(text: string): string | number {
+  if (text.length > 5) return text;
+  let key = 0;
+  for (let at = 0; at < text.length; at++) {
+    const sixBits = text.charCodeAt(at) - 32;
+    if (sixBits < 1 || sixBits > 63) return text;
+    key = (key << 6) | sixBits;
+  }
+  return key;
+}
+
 /** Collects a column, row by row. Rows that are never set are empty. */
 export class CellsBuilder {
   /** The decimal marks of the texts that were stored as numbers. */
@@ -35,7 +47,7 @@ export class CellsBuilder {
   private numbers = new Float64Array(0);
   private numberCount = 0;
   private readonly texts = [""];
-  private readonly codeOf = new Map([["", 0]]);
+  private readonly codeOf = new Map([[keyOf(""), 0]]);
   private lastText = "";
   private lastCode = 0;
 
@@ -45,7 +57,7 @@ export class CellsBuilder {
   setText(row: number, text: string): void {
     if (text !== this.lastText) {
       this.lastText = text;
-      this.lastCode = this.codeOf.get(text) ?? this.addText(text);
+      this.lastCode = this.addMeasurement(text) ?? this.codeOf.get(keyOf(text)) ?? this.addText(text);
     }
     this.setCode(row, this.lastCode);
   }
@@ -74,20 +86,22 @@ export class CellsBuilder {
     return ~this.numberCount++;
   }
 
-  private addText(spaced: string): number {
+  /** Stores the text as a number, if the column holds measurements and the text has only one reading. */
+  private addMeasurement(spaced: string): number | undefined {
+    if (this.texts.length <= MOST_SPELLINGS) return undefined;
     const text = spaced.trim();
-    if (this.texts.length > MOST_SPELLINGS) {
-      if (UNMISTAKABLE.test(text)) {
-        const comma = text.includes(",");
-        if (comma || text.includes(".")) this.marks.add(comma ? "comma" : "point");
-        return this.addNumber(Number(comma ? text.replace(",", ".") : text));
-      }
-      if (this.pointOnly && text.includes(".") && isNumeral(text) && Number.isFinite(Number(text))) {
-        return this.addNumber(Number(text));
-      }
+    if (UNMISTAKABLE.test(text)) {
+      const comma = text.includes(",");
+      if (comma || text.includes(".")) this.marks.add(comma ? "comma" : "point");
+      return this.addNumber(Number(comma ? text.replace(",", ".") : text));
     }
-    if (this.texts.length <= MOST_REMEMBERED) this.codeOf.set(spaced, this.texts.length);
-    return this.texts.push(text) - 1;
+    const value = this.pointOnly && text.includes(".") ? Number(text) : Number.NaN;
+    return Number.isFinite(value) ? this.addNumber(value) : undefined;
+  }
+
+  private addText(spaced: string): number {
+    if (this.texts.length <= MOST_REMEMBERED) this.codeOf.set(keyOf(spaced), this.texts.length);
+    return this.texts.push(spaced.trim()) - 1;
   }
 }
 

@@ -10,7 +10,7 @@ const SPACES = " ";
 /** In order of preference: a comma may be a decimal mark, and a space part of a label. */
 const DELIMITERS = ["\t", ";", ",", "|", SPACES];
 const SAMPLE_LENGTH = 2 ** 16;
-const CHUNK_LENGTH = 2 ** 16;
+const CHUNK_LENGTH = 2 ** 14;
 
 const splitAtSpaces = (line: string): string[] =>
   (line.match(/"[^"]*"|\S+/g) ?? []).map((cell) => cell.replace(/^"(.*)"$/, "$1"));
@@ -36,34 +36,47 @@ function findDelimiter(text: string): string {
   return best > 0 ? DELIMITERS[scores.indexOf(best)] : ",";
 }
 
+interface Chunk {
+  rows: string[][];
+  /** Characters that the rows take up, with the last line end. */
+  used: number;
+  faultyRow?: number;
+}
+
+/** The whole rows in some lines. Unless they are the file's last, they may stop inside a quoted cell. */
+function parseLines(lines: string, delimiter: string, last: boolean): Chunk {
+  if (lines === "") return { rows: [], used: 0 };
+  const used = lines.length + 1;
+  if (delimiter === SPACES) return { rows: lines.split("\n").map(splitAtSpaces), used };
+  const config = { delimiter, newline: "\n", fastMode: false } as const;
+  const { data: rows, errors } = Papa.parse<string[]>(lines, config);
+  const [fault] = errors;
+  if (last || fault?.code !== "MissingQuotes") return { rows, used, faultyRow: fault && (fault.row ?? 0) };
+  if (!fault.row) return { rows: [], used: 0 };
+  const whole = Papa.parse<string[]>(lines, { ...config, preview: fault.row });
+  return { rows: whole.data, used: whole.meta.cursor };
+}
+
 /** Feeds whole rows to the grid a chunk at a time, so that no more than a chunk of cells is alive at once. */
 function feedRows(name: string, text: string, delimiter: string, grid: GridReader, firstNumber: number): void {
   let number = firstNumber;
   let length = CHUNK_LENGTH;
   for (let start = 0; start < text.length; ) {
     const last = start + length >= text.length;
-    const chunk = text.slice(start, last ? undefined : Math.max(start, text.lastIndexOf("\n", start + length)));
-    const { data, errors } =
-      delimiter === SPACES
-        ? { data: chunk.split("\n").map(splitAtSpaces), errors: [] }
-        : Papa.parse<string[]>(chunk, { delimiter, newline: "\n", fastMode: false });
-    const [fault] = errors;
-    if (!last && (chunk === "" || fault?.code === "MissingQuotes")) {
-      if (length > TRIAL_LIMITS.rowLength) {
-        const place = `${name}, row ${number + (fault?.row ?? 0)},`;
-        throw pastLimit(place, TRIAL_LIMITS.rowLength, "characters", "Look for a quotation mark that is not closed.");
-      }
-      length *= 2;
-      continue;
-    }
-    if (fault) {
+    const lines = text.slice(start, last ? undefined : Math.max(start, text.lastIndexOf("\n", start + length)));
+    const { rows, used, faultyRow } = parseLines(lines, delimiter, last);
+    if (faultyRow !== undefined) {
       throw new InputError(
-        `${name}, row ${number + (fault.row ?? 0)}: a quoted cell is not closed properly. Close it, and write a quotation mark inside a cell twice.`,
+        `${name}, row ${number + faultyRow}: a quoted cell is not closed properly. Close it, and write a quotation mark inside a cell twice.`,
       );
     }
-    for (const row of data) grid.add(row, number++);
-    start += chunk.length + 1;
-    length = CHUNK_LENGTH;
+    if (used === 0 && length >= TRIAL_LIMITS.rowLength) {
+      const remedy = "Look for a quotation mark that is not closed.";
+      throw pastLimit(`${name}, row ${number},`, TRIAL_LIMITS.rowLength, "characters", remedy);
+    }
+    for (const row of rows) grid.add(row, number++);
+    start += used;
+    length = used > 0 ? CHUNK_LENGTH : Math.min(2 * length, TRIAL_LIMITS.rowLength);
   }
 }
 

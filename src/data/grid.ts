@@ -32,6 +32,7 @@ export class GridReader {
   /** In a jsPsych file, the column in which a space is the space bar. */
   private keyColumn = -1;
   private rowCount = 0;
+  private emptyRows = 0;
   private lastOffset = 0;
   private lastFirstCell: string | undefined;
 
@@ -42,8 +43,8 @@ export class GridReader {
 
   add(row: Row, number: number): void {
     const length = extent(row);
-    if (length === 0) return;
-    if (!this.sample) this.addToBody(row, length, number);
+    if (length === 0) checkTableSize(this.place, ++this.emptyRows, 0);
+    else if (!this.sample) this.addToBody(row, length, number);
     else {
       checkTableSize(`${this.place}, row ${number},`, 0, length);
       if (this.sample.push({ row: row.slice(0, length + 1), number }) === SAMPLE_ROWS) this.start();

@@ -14,26 +14,39 @@ const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT
   mark.charCodeAt(0),
 );
 
-/** Each top-level value, once it is known to be within the limits: `JSON.parse` has none of its own. */
-function* documents(name: string, text: string): Generator<{ start: number; end: number }> {
+/** A list of trials is parsed about this many characters at a time, which keeps few of its objects alive. */
+const PIECE_LENGTH = 2 ** 16;
+
+/**
+ * Each top-level value, or piece of a long list of objects, once it is known to be within the limits: `JSON.parse`
+ * has none of its own.
+ */
+function* documents(name: string, text: string): Generator<{ start: number; end: number; json: string }> {
   let [start, depth, containers, values] = [0, 0, 0, 0];
+  let divisible = false;
+  let opening = "";
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
+    let closing: string | undefined;
     if (code === QUOTE) {
       for (at++; at < text.length && text.charCodeAt(at) !== QUOTE; at++) if (text.charCodeAt(at) === BACKSLASH) at++;
-    } else if (code === COMMA) values++;
-    else if (code === OPEN_LIST || code === OPEN_OBJECT) {
+    } else if (code === COMMA) {
+      values++;
+      if (depth === 1 && divisible && at - start > PIECE_LENGTH) closing = "]";
+    } else if (code === OPEN_LIST || code === OPEN_OBJECT) {
+      if (depth === 0) divisible = code === OPEN_LIST && /^\[\s*\{/.test(text.slice(at, at + 100));
       if (++depth > TRIAL_LIMITS.nesting) throw pastLimit(name, TRIAL_LIMITS.nesting, "levels of nesting", AS_LINES);
       containers++;
-    } else if ((code === CLOSE_LIST || code === CLOSE_OBJECT) && --depth === 0) {
-      if (containers > TRIAL_LIMITS.rows) throw pastLimit(name, TRIAL_LIMITS.rows, "objects and lists", AS_LINES);
-      if (values > TRIAL_LIMITS.jsonValues) throw pastLimit(name, TRIAL_LIMITS.jsonValues, "values", AS_LINES);
-      yield { start, end: at + 1 };
-      [start, containers, values] = [at + 1, 0, 0];
-    }
+    } else if ((code === CLOSE_LIST || code === CLOSE_OBJECT) && --depth === 0) closing = text[at];
+    if (closing === undefined) continue;
+    if (containers > TRIAL_LIMITS.rows) throw pastLimit(name, TRIAL_LIMITS.rows, "objects and lists", AS_LINES);
+    if (values > TRIAL_LIMITS.jsonValues) throw pastLimit(name, TRIAL_LIMITS.jsonValues, "values", AS_LINES);
+    yield { start, end: at + 1, json: opening + text.slice(start, at) + closing };
+    [start, containers, values, opening] = [at + 1, 0, 0, depth > 0 ? "[" : ""];
   }
-  if (text.slice(start).trim() !== "")
+  if (depth > 0 || text.slice(start).trim() !== "") {
     throw syntaxError(name, text, start, "it is cut off, or a bracket or quote is missing");
+  }
 }
 
 const AS_LINES = "Save it as CSV, or as JSON Lines with one flat trial a line.";
@@ -50,8 +63,7 @@ const PYTHON_NUMBERS = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
 
 const asJson = (word: string): string => (word[0] === '"' ? word : word === "NaN" ? "null" : `"${word}"`);
 
-function parse(name: string, text: string, start: number, end: number): unknown {
-  const document = text.slice(start, end);
+function parse(name: string, text: string, start: number, document: string): unknown {
   try {
     return JSON.parse(/NaN|Infinity/.test(document) ? document.replace(PYTHON_NUMBERS, asJson) : document);
   } catch (error) {
@@ -146,8 +158,8 @@ function listSheet(name: string, rows: readonly unknown[][]): Sheet {
 export function readJson(name: string, text: string, { variable }: ReadOptions): Sheet {
   const reader = new RecordReader(name);
   const last = text.trimEnd().length;
-  for (const { start, end } of documents(name, text)) {
-    const parsed = parse(name, text, start, end);
+  for (const { start, end, json } of documents(name, text)) {
+    const parsed = parse(name, text, start, json);
     const value = variable === undefined ? parsed : pick(name, parsed, variable);
     const alone = start === 0 && end === last;
     if (Array.isArray(value)) {

@@ -17,7 +17,7 @@ export const TRIAL_LIMITS = {
   matBytes: 512 * 2 ** 20,
   /** Variables, struct fields and elements of cell arrays in a MAT file. */
   matArrays: 2_000_000,
-  /** Values in one JSON document, which is parsed whole. In JSON Lines each line is a document. */
+  /** Values in one JSON document, which is parsed whole. A list of trials, and JSON Lines, go piece by piece. */
   jsonValues: 30_000_000,
   /** The XML inside a workbook, once decompressed. */
   workbookBytes: 256 * 2 ** 20,

@@ -32,6 +32,14 @@ describe("JSON", () => {
     expect(trialsOf(await read(text, "trials.json"))).toEqual(TRIALS);
   });
 
+  test("a long list is read whole, and refused if it is cut off between trials", async () => {
+    const trials = Array.from({ length: 20_000 }, (_, trial) => ({ trial, note: "a,]", track: [1, 2] }));
+    const text = json(trials);
+    expect(numbers(await read(text, "a.json"), "trial")).toEqual(trials.map(({ trial }) => trial));
+    const cut = `[${json({ note: "a".repeat(70_000) })},`;
+    await expect(read(cut, "a.json")).rejects.toMatchObject(refusal(/cut off/));
+  });
+
   test("is told by its content", async () => {
     expect(trialsOf(await read(json(RECORDS), "results.txt"))).toEqual(TRIALS);
   });

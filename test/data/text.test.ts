@@ -194,3 +194,11 @@ test("quoted cells come back whole, across the chunks of a long file", async () 
   const table = await read(delimited(",", [["trial", "note", "response"], ...rows]));
   expect(texts(table, "note")).toEqual(notes);
 });
+
+test("cells of many lines are read in a file longer than a row may be", async () => {
+  const page = `"${"<p>text</p>\n".repeat(300)}"`;
+  const rows = Array.from({ length: 10_000 }, (_, trial) => [trial, page, trial % 2]);
+  const table = await read(delimited(",", [["trial", "stimulus", "response"], ...rows]));
+  expect(numbers(table, "trial")).toEqual(rows.map(([trial]) => trial));
+  expect(table.locate(9_999)).toBe("trials.csv, row 10001");
+});

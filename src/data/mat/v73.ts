@@ -14,6 +14,18 @@ interface Reading {
   hdf5: typeof Hdf5;
   file: Hdf5.File;
   budget: MatBudget;
+  /** Paths by reference, once one is needed. */
+  paths?: Map<string, string>;
+}
+
+/** MATLAB keeps what references point to in one group. h5wasm's `dereference` would search the file for each. */
+function referredPaths({ hdf5, file, budget }: Reading): Map<string, string> {
+  const group = file.get("#refs#");
+  if (!(group instanceof hdf5.Group)) throw damaged(budget.name);
+  const paths = group.keys().map((name) => `/#refs#/${name}`);
+  // Each will be paid for when it is read; this refuses too many before they are indexed.
+  new MatBudget(budget.name).takeArrays(ARRAY_COST * paths.length, 0);
+  return new Map(paths.map((path) => [new hdf5.Dataset(file.file_id, path).create_reference().ref_data.join(), path]));
 }
 
 const classOf = (entity: Hdf5.Dataset | Hdf5.Group): string => String(entity.attrs.MATLAB_class?.value ?? "");
@@ -21,7 +33,12 @@ const classOf = (entity: Hdf5.Dataset | Hdf5.Group): string => String(entity.att
 function readItems(reading: Reading, dataset: Hdf5.Dataset, depth: number): MatValue[] {
   reading.budget.takeArrays(ARRAY_COST * elementCount(dataset.shape ?? []), depth);
   const references = [dataset.value].flat() as Hdf5.Reference[];
-  return references.map((reference) => readEntity(reading, reading.file.dereference(reference), depth + 1));
+  reading.paths ??= referredPaths(reading);
+  return references.map(({ ref_data }) => {
+    const path = reading.paths?.get(ref_data.join());
+    if (path === undefined) throw damaged(reading.budget.name);
+    return readEntity(reading, reading.file.get(path), depth + 1);
+  });
 }
 
 function readFields(reading: Reading, group: Hdf5.Group, depth: number): Map<string, MatValue[]> {
