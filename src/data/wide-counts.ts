@@ -40,6 +40,8 @@ export function unfoldWideCounts(sample: readonly NumberedRow[]): Unfolded | und
   const heads = all.slice(start, first).map(({ row }) => row);
   const body = all.slice(first, end);
   const counts = body.map(({ row }) => row);
+  // A wider row above is a description with gaps, such as merged cells, and dropping it would pool functions.
+  if (all.slice(0, start).some(({ row }) => 2 * extent(row) > width)) return undefined;
   if (!isWide(heads, counts, width)) return undefined;
   const header = [...heads.map((head) => head[0]), "column", "level", "count"];
   const rows: NumberedRow[] = [{ row: header, number: all[start].number }];

@@ -139,6 +139,10 @@ describe("layout", () => {
     expect(numbers(table, "count")).toEqual([2, 27, 9, 20, 4, 28, 11, 22]);
   });
 
+  test("a wide table is not unfolded without a description that has gaps", async () => {
+    expect((await read(`Group,young,,old,\n${WIDE}`)).columns).not.toContain("count");
+  });
+
   test.each([
     ["", /holds no rows of data/],
     [`${HEAD}\n`, /holds no rows of data/],

@@ -45,7 +45,7 @@ export function presentInspection(inspection: Inspection): Presentation {
   const { source, rowCount, columns, suggestions } = inspection;
   const size = `Read ${formatCount(rowCount, "row")} and ${formatCount(columns.length - 1, "column")} from ${source}.`;
   const advice = suggestions.flatMap(({ purpose, command, notes }): Finding[] => [
-    { heading: purpose, text: command },
+    { heading: purpose, text: `${command} --out report` },
     ...notes.map((text) => ({ text })),
   ]);
   return {

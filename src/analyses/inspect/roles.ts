@@ -29,8 +29,7 @@ export const isNamed = (role: keyof typeof NAMES, { name }: ColumnProfile): bool
 
 export const labelsOf = ({ values = [] }: ColumnProfile): string[] => values.map(({ value }) => value);
 
-export const isContinuous = ({ type, distinct }: ColumnProfile): boolean =>
-  type === "number" && (distinct ?? Infinity) > 10;
+const isContinuous = ({ type, distinct }: ColumnProfile): boolean => type === "number" && (distinct ?? Infinity) > 10;
 
 const isScale = (column: ColumnProfile): boolean =>
   column.type === "number" && (column.distinct ?? Infinity) > 2 && !isNamed("bookkeeping", column);
