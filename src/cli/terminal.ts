@@ -23,14 +23,14 @@ function tableText(table: ResultTable): string {
     style: { head: [], border: [], "padding-left": 2, "padding-right": 0 },
   });
   grid.push(...table.rows.slice(0, MOST_ROWS).map((row) => row.map(cellText)));
-  return [table.title, grid.toString(), ...rest(table.rows.length - MOST_ROWS, "row")].join("\n");
+  return [table.title, grid.toString().replace(/ +$/gm, ""), ...rest(table.rows.length - MOST_ROWS, "row")].join("\n");
 }
 
-/** Breaks prose at spaces. A command stays on one line, so that it can be pasted. */
+/** Breaks prose at spaces, but not within an interval. A command stays on one line, so that it can be pasted. */
 function wrapped(text: string): string {
   if (text.startsWith("cuekit ")) return text;
   const width = Math.min(process.stdout.columns || 100, 100) - 2;
-  return text.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, "g"), "$1\n  ");
+  return text.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) (?![[]|[-\\d.e+–]+\\])`, "g"), "$1\n  ");
 }
 
 /** The findings, and the tables that are marked for the terminal. */

@@ -12,8 +12,11 @@ export interface Axis {
   reverse?: boolean;
 }
 
-/** An index into the colour-blind-safe palette (cue i is colour i in every figure), or a role. */
-export type Colour = number | "combined" | "predicted" | "muted";
+/**
+ * An index into the colour-blind-safe palette (cue i is colour i in every figure), a role, or a `grade`
+ * from -1 to 1 for ordered series on either side of zero, such as conflicts.
+ */
+export type Colour = number | "combined" | "predicted" | "muted" | { grade: number };
 
 export interface Style {
   colour?: Colour;

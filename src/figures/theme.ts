@@ -12,7 +12,12 @@ export const FONT_SIZE = 12;
 export const TICK_FONT_SIZE = 11;
 export const LINE_HEIGHT = 16;
 
+/** Green below zero and purple above, darker with distance from it. */
+const gradeColour = (grade: number): string =>
+  `hsl(${grade < 0 ? 115 : 285},45%,${Math.round((grade < 0 ? 72 : 80) - 42 * Math.abs(grade))}%)`;
+
 export function colourOf(colour: Colour = 0): string {
+  if (typeof colour === "object") return gradeColour(colour.grade);
   return typeof colour === "number" ? PALETTE[colour % PALETTE.length] : ROLES[colour];
 }
 

@@ -48,6 +48,32 @@ describe("without --subject", () => {
   });
 });
 
+test("psychometric averages a contrast over subjects, as a paired t test does", async () => {
+  const single = simulateRows({
+    subjects: 3,
+    offsets: [
+      [0, Number.NaN],
+      [Number.NaN, 0],
+    ],
+  });
+  const table = single.map(({ subject, a, b, response }) => ({
+    subject,
+    response,
+    cue: Number.isNaN(a) ? "b" : "a",
+    level: Number.isNaN(a) ? b : a,
+  }));
+  const result = await runOn(psychometric, { "t.csv": table }, { level: "level", by: ["SUBJECT", "cue"] });
+  const logs = result.differences.map(({ sigmaRatio }) => Math.log(sigmaRatio.estimate));
+  const centre = (logs[0] + logs[1] + logs[2]) / 3;
+  // 4.302653 is the 97.5% point of t with 2 degrees of freedom.
+  const half = (4.302653 * Math.hypot(...logs.map((log) => log - centre))) / Math.sqrt(6);
+  const [{ sigmaRatio, group }] = result.meanDifferences;
+  expect([sigmaRatio.subjects, group]).toEqual([3, {}]);
+  expect(sigmaRatio.estimate).toBeCloseTo(Math.exp(centre), 9);
+  expect(sigmaRatio.lower).toBeCloseTo(Math.exp(centre - half), 5);
+  expect(psychometric.present(result).findings[1].heading).toBe("cue b against a; mean of 3 subjects");
+});
+
 test("cues in different units are pointed out, and large conflicts are not taken for that", async () => {
   const inches = await analyze(
     rows.map((row) => ({ ...row, b: row.b / 2.54 })),
@@ -105,6 +131,11 @@ describe("presentation", async () => {
     const headings = tableCsv(cues).split(/\r?\n/)[0].split(",");
     expect(headings).toEqual(expect.arrayContaining(["by_noise", "noise"]));
     expect(new Set(headings).size).toBe(headings.length);
+  });
+
+  test("the vast interval of two subjects does not squash their points", () => {
+    const [{ y }] = sections[0].figures.find(({ id }) => id === "combined-sigma").panels;
+    expect(y.domain[1] / y.domain[0]).toBeLessThan(50);
   });
 
   test("conditions share their axes, which carry the unit", () => {

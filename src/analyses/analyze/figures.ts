@@ -2,10 +2,7 @@ import { max, min } from "d3-array";
 import type { Colour, Figure, Mark, Panel, Point } from "../../figures/figure.ts";
 import { onCommonAxes } from "../../figures/scale.ts";
 import type { ObserverResult, Pair } from "../../inference/combination/describe.ts";
-import type { CurvePlot } from "../../inference/combination/experiment.ts";
 import type { GroupResult } from "../../inference/combination/group-summary.ts";
-import { linspace } from "../../numeric/elementary.ts";
-import { formatGroup } from "../../support/format.ts";
 import type { Estimate } from "../../support/result.ts";
 import type { AnalyzeResult } from "./result.ts";
 
@@ -17,7 +14,7 @@ export interface GroupView {
   unit?: string;
 }
 
-const withUnit = (label: string, unit?: string): string => (unit ? `${label} (${unit})` : label);
+export const withUnit = (label: string, unit?: string): string => (unit ? `${label} (${unit})` : label);
 
 const intervalOf = ({ lower, upper }: Estimate): [number, number] | undefined =>
   lower === null || upper === null ? undefined : [lower, upper];
@@ -35,6 +32,13 @@ function pairPoint({ predicted, observed }: Pair, label: string, open = false): 
   }));
 }
 
+/** Holds the estimates, and the intervals' ends within reason: those of two or three subjects can be vast. */
+function spanOf(estimates: number[], ends: number[], log: boolean): [number, number] {
+  const [from, to] = [min(estimates) ?? 1, max(estimates) ?? 1];
+  const [lowest, highest] = log ? [from / 2, 2 * to] : [from - 0.5, to + 0.5];
+  return [Math.max(lowest, Math.min(from, ...ends)), Math.min(highest, Math.max(to, ...ends))];
+}
+
 /** Observed against predicted on equal axes, which span the estimates rather than their widest intervals. */
 function againstPrediction(
   view: GroupView,
@@ -47,10 +51,12 @@ function againstPrediction(
     pairPoint(pairOf(member), member.subject, member.warnings.length > 0),
   );
   const mean = pairPoint(pairOf(view.summary), "Group");
-  const values = [...points, ...mean]
-    .flatMap(({ x, y }) => [x, y])
-    .concat(mean.flatMap(({ yInterval }) => yInterval ?? []));
-  const [lowest, highest] = [min(values) ?? 1, max(values) ?? 1];
+  const values = [...points, ...mean].flatMap(({ x, y }) => [x, y]);
+  const [lowest, highest] = spanOf(
+    values,
+    mean.flatMap(({ yInterval }) => yInterval ?? []),
+    log,
+  );
   const domain: [number, number] = log
     ? [lowest / 1.3, highest * 1.3]
     : [Math.min(0, lowest - 0.05), Math.max(1, highest + 0.05)];
@@ -80,10 +86,16 @@ function sigmaPanel({ summary, members, title, unit }: GroupView): Panel {
     const y = sigmasOf(member).map(({ estimate }) => estimate ?? Number.NaN);
     return { type: "line", x: [...y.keys()], y, colour: "muted", faint: true };
   });
+  const estimates = members.flatMap(sigmasOf).flatMap(({ estimate }) => estimate ?? []);
+  const domain = spanOf(
+    estimates,
+    sigmasOf(summary).flatMap((sigma) => intervalOf(sigma) ?? []),
+    true,
+  );
   return {
     title,
     x: { label: "Cues shown", categories: [...cues, "together", "ideal"] },
-    y: { label: withUnit("Sigma", unit), scale: "log" },
+    y: { label: withUnit("Sigma", unit), scale: "log", domain },
     marks: [
       ...lines,
       ...sigmasOf(summary).map(
@@ -101,7 +113,7 @@ function weightBySizePanel({ summary, title, unit }: GroupView, colour: Colour):
   return {
     title,
     x: { label: withUnit("Size of conflict", unit), domain: [0, 1.15 * (max(points, ({ x }) => x) ?? 1)] },
-    y: { label: `Weight of ${cue}`, domain: [Math.min(0, ...heights), Math.max(1, ...heights)] },
+    y: { label: `Weight of ${cue}`, domain: spanOf([0, 1, ...points.map(({ y }) => y)], heights, false) },
     marks: [
       ...(predicted === null
         ? []
@@ -113,7 +125,7 @@ function weightBySizePanel({ summary, title, unit }: GroupView, colour: Colour):
 }
 
 /** The PSE against the first cue's lead over the last, with lines through the PSEs' mean for given weights. */
-function psePanel(members: ObserverResult[], weight: Pair, title: string, unit?: string): Panel {
+export function psePanel(members: ObserverResult[], weight: Pair, title: string, unit?: string): Panel {
   const { cues } = members[0];
   const others = ({ conflict }: ObserverResult["pseByConflict"][number]): boolean =>
     cues.length === 2 || conflict.slice(1).every((contrast) => contrast === 0);
@@ -155,7 +167,7 @@ function psePanel(members: ObserverResult[], weight: Pair, title: string, unit?:
 }
 
 /** A weight as a share of the weights' sum, which for estimates need not be 1. */
-function relativeWeight({ weight, weightSum, cues }: ObserverResult | GroupResult): Pair {
+export function relativeWeight({ weight, weightSum, cues }: ObserverResult | GroupResult): Pair {
   const share = (value: Estimate): Estimate => ({
     ...value,
     estimate: value.estimate === null ? null : value.estimate / (weightSum?.estimate ?? 1),
@@ -169,7 +181,9 @@ export function groupFigures(views: GroupView[], { design }: AnalyzeResult): Fig
   const weightPanels = withWeights.flatMap((view) =>
     view.summary.cues
       .slice(0, view.summary.cues.length === 2 ? 1 : undefined)
-      .map((cue) => againstPrediction(view, `weight of ${cue}`, ({ weight }) => weight[cue], colourOf(cue), false)),
+      .map((cue) =>
+        againstPrediction(view, `weight of ${cue}`, ({ weight }) => weight[cue], colourOf(view.summary.cues[0]), false),
+      ),
   );
   const hollow = "Bars are 95% intervals. Hollow points are subjects with a warning.";
   const figures: Figure[] = [
@@ -238,65 +252,5 @@ export function ruleFigure({ rules: { ranking } }: AnalyzeResult): Figure {
         ],
       },
     ],
-  };
-}
-
-function curveMarks({ label, points, range, fitted, lower, upper }: CurvePlot, colour: Colour): Mark[] {
-  const x = linspace(...range, fitted.length);
-  return [
-    { type: "band", x, lower, upper, colour },
-    { type: "line", x, y: fitted, colour, series: label },
-    {
-      type: "points",
-      points: points.level.map((level, i) => ({ x: level, y: points.mean[i], weight: points.trials[i] })),
-      colour,
-    },
-  ];
-}
-
-export function subjectFigure(conditions: ObserverResult[], { design, options }: AnalyzeResult): Figure {
-  const { subject } = conditions[0];
-  const y =
-    design.response === "choice"
-      ? {
-          label: `P(${options.total === undefined ? `${options.response} = ${design.yes}` : options.response})`,
-          domain: [0, 1] as const,
-        }
-      : { label: "Estimate" };
-  const withPses = conditions.every(({ pseByConflict }) => pseByConflict.length > 1);
-  const conflicts = [
-    ...new Set(conditions.flatMap(({ curves }) => curves.filter(({ cue }) => cue === null).map(({ label }) => label))),
-  ].filter((label) => label !== "no conflict");
-  const panels = conditions.flatMap((condition): Panel[] => {
-    const titled = (text: string): string => [text, formatGroup(condition.group)].filter(Boolean).join("; ");
-    const colourOf = ({ cue, label }: CurvePlot): Colour => {
-      if (cue !== null) return design.cues.indexOf(label);
-      return conflicts.includes(label) ? design.cues.length + conflicts.indexOf(label) : "combined";
-    };
-    const panel = (title: string, curves: CurvePlot[]): Panel => ({
-      title: titled(title),
-      x: { label: withUnit(options.level ?? (options.standard ? "Judged − standard" : "Level"), options.unit) },
-      y,
-      marks: curves.flatMap((curve) => curveMarks(curve, colourOf(curve))),
-    });
-    const [alone, together] = [false, true].map((combined) =>
-      condition.curves.filter(({ cue }) => (cue === null) === combined),
-    );
-    if (together.length === 1) {
-      const curves = conflicts.length > 0 ? together : [{ ...together[0], label: "together" }];
-      return [panel("", [...alone, ...curves])];
-    }
-    return [
-      panel("Alone", alone),
-      panel("Together", together),
-      ...(withPses ? [psePanel([condition], relativeWeight(condition), titled("PSE"), options.unit)] : []),
-    ];
-  });
-  return {
-    id: `subject-${subject}`,
-    title: `Subject ${subject}`,
-    caption:
-      "Data and fitted curves with 95% bands. A point's area shows its number of trials; with several cues, the level is their mean.",
-    panels,
   };
 }

@@ -13,7 +13,7 @@ function benefitSentence({ findings, tests: { benefit, predictedBenefit } }: Gro
     inconclusive: "Whether the cues together beat the best single cue is inconclusive.",
   }[findings.beatsBestCue];
   const interval = `95% interval ${ratioOf(benefit.upper)} to ${ratioOf(benefit.lower)}`;
-  return `${verdict} Their sigma is ${ratioOf(benefit.estimate)} times that of the subject's own best cue (${interval}); an ideal observer's would be ${ratioOf(predictedBenefit.estimate)} times.`;
+  return `${verdict} The combined sigma is ${ratioOf(benefit.estimate)} times that of the subject's own best cue (${interval}); an ideal observer's would be ${ratioOf(predictedBenefit.estimate)} times.`;
 }
 
 function optimalitySentence({ findings, tests, combinedSigma, weight, cues, motorShareNeeded }: GroupResult): string {
@@ -25,7 +25,7 @@ function optimalitySentence({ findings, tests, combinedSigma, weight, cues, moto
     rejected: `Optimal combination is rejected, by ${failed}.`,
     inconclusive: "Optimality is inconclusive: it is not rejected, but neither is using the best cue alone.",
   }[findings.optimal];
-  const sigma = `Combined sigma is ${formatNumber(combinedSigma.observed.estimate)} against ${formatNumber(combinedSigma.predicted.estimate)} predicted`;
+  const sigma = `The combined sigma is ${formatNumber(combinedSigma.observed.estimate)} against ${formatNumber(combinedSigma.predicted.estimate)} predicted`;
   const { observed, predicted } = weight[cues[0]];
   const weights =
     observed.estimate === null

@@ -1,16 +1,18 @@
 import { group } from "d3-array";
 import type { Presentation, Section } from "../../figures/presentation.ts";
 import { formatGroup } from "../../support/format.ts";
-import { groupFigures, ruleFigure, subjectFigure } from "./figures.ts";
+import { groupFigures, ruleFigure } from "./figures.ts";
 import { findingsOf } from "./findings.ts";
 import { methodsOf } from "./methods.ts";
 import type { AnalyzeResult } from "./result.ts";
+import { subjectFigure } from "./subject-figure.ts";
 import { groupTables, ruleTable, subjectTables } from "./tables.ts";
 
 const RULES_EXPLAINED =
   "Optimal weights each cue by its reliability. Best-cue uses the more precise cue alone, and “only” a named one. Switching picks one cue on each trial, as often as its optimal weight. Equal and free are averages with equal or fitted weights. Correlated is optimal for noises with a fitted correlation.";
 
 export function presentAnalysis(result: AnalyzeResult): Presentation {
+  const { cues } = result.design;
   const members = group(result.observers, (observer) => JSON.stringify(observer.group));
   const views = result.groups.map((summary) => ({
     summary,
@@ -35,7 +37,7 @@ export function presentAnalysis(result: AnalyzeResult): Presentation {
     }),
   );
   return {
-    title: `Cue combination: ${result.design.cues.join(" and ")}`,
+    title: `Cue combination: ${cues.slice(0, -1).join(", ")} and ${cues.at(-1)}`,
     findings: findingsOf(result),
     sections: [
       { title: "Against the ideal observer", figures: groupFigures(views, result), tables: groupTables(result) },

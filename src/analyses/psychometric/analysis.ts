@@ -10,6 +10,7 @@ import { formatGroup } from "../../support/format.ts";
 import type { Warning } from "../../support/result.ts";
 import { defineAnalysis } from "../analysis.ts";
 import { loadTable } from "../trial-options.ts";
+import { meanDifferences } from "./across-subjects.ts";
 import { fittingOptions, psychometricOptions } from "./options.ts";
 import { presentFits } from "./present.ts";
 import { MOST_VALUES_COMPARED, readFunctions } from "./read.ts";
@@ -97,11 +98,12 @@ export const analysis = defineAnalysis({
     };
   },
   runTask: (input: SetInput, { random }) => fitMembers(input, random),
-  combine(sets, { design, compared, warnings }): PsychometricBody {
+  combine(sets, { design, compared, subject, warnings }): PsychometricBody {
     const outputs = sets.flat().sort((a, b) => a.index - b.index);
     const fits = outputs.map(({ fit }) => fit);
     const differences = compared === undefined ? [] : compare(outputs, compared);
-    return { design, fits, differences, warnings: [...warnings, ...gatherWarnings(fits)] };
+    const means = subject === undefined ? [] : meanDifferences(differences, subject);
+    return { design, fits, differences, meanDifferences: means, warnings: [...warnings, ...gatherWarnings(fits)] };
   },
   present: presentFits,
 });

@@ -3,7 +3,7 @@ import type { Finding } from "../../figures/presentation.ts";
 import { formatCount, formatEstimate, formatGroup, formatNumber } from "../../support/format.ts";
 import type { Estimate } from "../../support/result.ts";
 import { labelOf } from "./figures.ts";
-import type { GroupDifference, GroupFit, PsychometricResult } from "./result.ts";
+import type { GroupDifference, GroupFit, MeanDifference, PsychometricResult } from "./result.ts";
 import { percent } from "./tables.ts";
 
 /** Up to this many functions are each described in words. */
@@ -50,31 +50,46 @@ function describeMany(fits: readonly GroupFit[]): Finding {
 const sideOf = ({ lower, upper }: Estimate, same: number): number =>
   lower !== null && lower > same ? 1 : upper !== null && upper < same ? -1 : 0;
 
+function describeDifference({ pseDifference, sigmaRatio }: GroupDifference): string {
+  const verdict = (value: Estimate, same: number, [down, up]: string[]): string =>
+    [down, "inconclusive", up][1 + sideOf(value, same)];
+  return (
+    `PSE ${verdict(pseDifference, 0, ["lower", "higher"])}: ${inWords("the difference", pseDifference)}. ` +
+    `Sigma ${verdict(sigmaRatio, 1, ["smaller", "larger"])}: ${inWords("the ratio", sigmaRatio)}.`
+  );
+}
+
+const headingOf = ({ column, first, second }: GroupDifference): string =>
+  `${column} ${labelOf(second)} against ${labelOf(first)}`;
+
+function describeMean(mean: MeanDifference): Finding {
+  const [pses, sigmas] = [mean.pseDifference.subjects, mean.sigmaRatio.subjects];
+  const size = `mean of ${formatCount(pses, "subject")}${sigmas === pses ? "" : ` (${sigmas} for sigma)`}`;
+  const heading = [headingOf(mean), formatGroup(mean.group), size].filter(Boolean).join("; ");
+  return { heading, text: describeDifference(mean) };
+}
+
 function describeContrast(alike: readonly GroupDifference[]): Finding {
-  const [{ column, first, second, pseDifference, sigmaRatio }] = alike;
-  const heading = `${column} ${labelOf(second)} against ${labelOf(first)}`;
-  if (alike.length === 1) {
-    const verdict = (value: Estimate, same: number, [down, up]: string[]): string =>
-      [down, "inconclusive", up][1 + sideOf(value, same)];
-    const text =
-      `PSE ${verdict(pseDifference, 0, ["lower", "higher"])}: ${inWords("the difference", pseDifference)}. ` +
-      `Sigma ${verdict(sigmaRatio, 1, ["smaller", "larger"])}: ${inWords("the ratio", sigmaRatio)}.`;
-    return { heading, text };
-  }
+  const heading = headingOf(alike[0]);
+  if (alike.length === 1) return { heading, text: describeDifference(alike[0]) };
   const tally = (measure: "pseDifference" | "sigmaRatio", same: number, [down, up]: string[]): string => {
     const [below, unclear, above] = [-1, 0, 1].map(
       (side) => alike.filter((each) => sideOf(each[measure], same) === side).length,
     );
     return `${up} in ${above}, ${down} in ${below} and inconclusive in ${unclear}`;
   };
-  const text = `Of ${alike.length} pairs, the PSE is ${tally("pseDifference", 0, ["lower", "higher"])}; sigma is ${tally("sigmaRatio", 1, ["smaller", "larger"])}.`;
+  const text = `Of ${alike.length} pairs taken one by one, the PSE is ${tally("pseDifference", 0, ["lower", "higher"])}; sigma is ${tally("sigmaRatio", 1, ["smaller", "larger"])}.`;
   return { heading, text };
 }
 
-export function findingsOf({ fits, differences }: PsychometricResult): Finding[] {
+export function findingsOf({ fits, differences, meanDifferences }: PsychometricResult): Finding[] {
   const contrasts = groups(differences, ({ first, second }) => JSON.stringify([first, second]));
+  const compared =
+    meanDifferences.length > 0
+      ? meanDifferences.map(describeMean)
+      : contrasts.map(([, alike]) => describeContrast(alike));
   return [
     ...(fits.length <= MOST_DESCRIBED ? fits.map(describeFit) : [describeMany(fits)]),
-    ...(contrasts.length <= MOST_CONTRASTS ? contrasts.map(([, alike]) => describeContrast(alike)) : []),
+    ...(compared.length <= MOST_CONTRASTS ? compared : []),
   ];
 }

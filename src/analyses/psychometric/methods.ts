@@ -45,6 +45,8 @@ export function methodsOf(result: PsychometricResult): string {
       "Where the bootstrap could not be trusted, interval ends came from the posterior.",
     has(/^prior-edge$/) &&
       "Where the likelihood lay at or beyond the edge of the prior, the prior was widened or that end left open.",
+    result.meanDifferences.length > 0 &&
+      "PSE differences and log sigma ratios were averaged over the subjects in whom both ends of the interval were known, with t intervals.",
     differences.length > 0 && "Intervals for differences were not corrected for multiple comparisons.",
     "Goodness of fit was judged by the deviance of the maximum-likelihood curve.",
   ]

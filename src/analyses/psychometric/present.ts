@@ -3,7 +3,7 @@ import { curveFigures, estimateFigure, MOST_PANELS } from "./figures.ts";
 import { findingsOf } from "./findings.ts";
 import { methodsOf } from "./methods.ts";
 import type { PsychometricResult } from "./result.ts";
-import { detailTables, differenceTable, estimateTable } from "./tables.ts";
+import { detailTables, differenceTables, estimateTable } from "./tables.ts";
 
 export function presentFits(result: PsychometricResult): Presentation {
   const { figures, panels } = curveFigures(result);
@@ -19,7 +19,7 @@ export function presentFits(result: PsychometricResult): Presentation {
     result.differences.length > 0 && {
       title: "Differences",
       text: ["Each interval stands alone, with no correction for multiple comparisons."],
-      tables: [differenceTable(result)],
+      tables: differenceTables(result),
     },
     { title: "Shape and goodness of fit", detail: result.fits.length > 12, tables: detailTables(result) },
   ];

@@ -21,6 +21,8 @@ export interface Functions {
   /** The columns whose values share a lapse rate, and the one whose values are compared. */
   sharing?: string[];
   compared?: string;
+  /** The column that names the subjects, if it is among those that set functions apart. */
+  subject?: string;
   warnings: Warning[];
 }
 
@@ -61,8 +63,7 @@ function pick(column: Float64Array, rows: Int32Array): Float64Array {
 }
 
 /** Subjects with different PSEs make one shallow curve, whose sigma belongs to none of them. */
-function pooledSubjects(table: Table, groups: readonly { rows: Int32Array }[]): Warning[] {
-  const column = findSubjectColumn(table);
+function pooledSubjects(table: Table, groups: readonly { rows: Int32Array }[], column?: string): Warning[] {
   if (column === undefined) return [];
   const { codes } = labelColumn(table, column);
   if (groups.every(({ rows }) => rows.every((row) => codes[row] === codes[rows[0]]))) return [];
@@ -96,11 +97,13 @@ export function readFunctions(whole: Table, options: PsychometricCommandOptions,
   }
   const last = options.by.length > 0 ? spell(options.by[options.by.length - 1]) : undefined;
   const hasFew = last !== undefined && new Set(groups.map(({ group }) => group[last])).size <= MOST_VALUES_COMPARED;
+  const subject = findSubjectColumn(table);
   return {
+    subject: subject === undefined ? undefined : spelled.get(subject),
     design: { by, yes: yesLabel },
     functions,
     sharing: options.shareLapse?.map(spell),
     compared: options.compare ? spell(options.compare) : hasFew ? last : undefined,
-    warnings: [...table.warnings, ...warnings, ...pooledSubjects(table, groups)],
+    warnings: [...table.warnings, ...warnings, ...pooledSubjects(table, groups, subject)],
   };
 }

@@ -1,4 +1,5 @@
 import type { CurveSketch, PsychometricDifference, PsychometricSummary } from "../../inference/psychometric/result.ts";
+import type { Estimate } from "../../support/result.ts";
 import type { Result, ResultBody } from "../analysis.ts";
 import type { PsychometricCommandOptions } from "./options.ts";
 
@@ -17,11 +18,22 @@ export interface GroupDifference extends PsychometricDifference {
   second: string;
 }
 
+export interface SubjectMean extends Estimate {
+  subjects: number;
+}
+
+/** A difference averaged over subjects. `group` holds the columns besides the subject's and the compared one. */
+export interface MeanDifference extends GroupDifference {
+  pseDifference: SubjectMean;
+  sigmaRatio: SubjectMean;
+}
+
 export interface PsychometricBody extends ResultBody {
   /** The columns that set the functions apart, and the response that counts as "yes" (null for counts). */
   design: { by: string[]; yes: string | null };
   fits: GroupFit[];
   differences: GroupDifference[];
+  meanDifferences: MeanDifference[];
 }
 
 export type PsychometricResult = Result<PsychometricBody, PsychometricCommandOptions>;

@@ -1,5 +1,5 @@
 import { type Cell, type ResultTable, withFactors } from "../../figures/presentation.ts";
-import type { GroupFit, PsychometricResult } from "./result.ts";
+import type { GroupDifference, GroupFit, PsychometricResult } from "./result.ts";
 
 type Column = [name: string, label: string, cell: (fit: GroupFit) => Cell];
 
@@ -64,12 +64,11 @@ export function detailTables(result: PsychometricResult): ResultTable[] {
   ];
 }
 
-export function differenceTable({ differences }: PsychometricResult): ResultTable {
-  const [{ column, group }] = differences;
-  const others = Object.keys(group);
+function contrastTable(id: string, title: string, differences: readonly GroupDifference[]): ResultTable {
+  const others = Object.keys(differences[0].group);
   return {
-    id: "differences",
-    title: `Differences by ${column}`,
+    id,
+    title,
     columns: withFactors(others, [
       { name: "first", label: "First" },
       { name: "second", label: "Second" },
@@ -84,4 +83,12 @@ export function differenceTable({ differences }: PsychometricResult): ResultTabl
       each.sigmaRatio,
     ]),
   };
+}
+
+export function differenceTables({ differences, meanDifferences }: PsychometricResult): ResultTable[] {
+  const [{ column }] = differences;
+  const each = contrastTable("differences", `Differences by ${column}`, differences);
+  if (meanDifferences.length === 0) return [each];
+  const means = contrastTable("mean-differences", `Differences by ${column}, mean over subjects`, meanDifferences);
+  return [{ ...means, summary: true }, each];
 }
