@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { criticalT } from "../../src/analyses/psychometric/across-subjects.ts";
 import { analysis as psychometric } from "../../src/analyses/psychometric/analysis.ts";
 import { tableCsv } from "../../src/figures/csv.ts";
 import { cueCombinationAnalysis, memoryHost, runAnalysis } from "../../src/index.ts";
+import { studentQuantile } from "../../src/numeric/student.ts";
 import { analyze, simulateRows } from "./experiment.ts";
 
 const rows = simulateRows({ subjects: 2, repeats: 10 });
@@ -50,7 +52,7 @@ describe("without --subject", () => {
 
 test("psychometric averages a contrast over subjects, as a paired t test does", async () => {
   const single = simulateRows({
-    subjects: 3,
+    subjects: 6,
     offsets: [
       [0, Number.NaN],
       [Number.NaN, 0],
@@ -64,14 +66,18 @@ test("psychometric averages a contrast over subjects, as a paired t test does", 
   }));
   const result = await runOn(psychometric, { "t.csv": table }, { level: "level", by: ["SUBJECT", "cue"] });
   const logs = result.differences.map(({ sigmaRatio }) => Math.log(sigmaRatio.estimate));
-  const centre = (logs[0] + logs[1] + logs[2]) / 3;
-  // 4.302653 is the 97.5% point of t with 2 degrees of freedom.
-  const half = (4.302653 * Math.hypot(...logs.map((log) => log - centre))) / Math.sqrt(6);
+  const centre = logs.reduce((total, log) => total + log) / 6;
+  // 2.570582 is the 97.5% point of t with 5 degrees of freedom.
+  const half = (2.570582 * Math.hypot(...logs.map((log) => log - centre))) / Math.sqrt(30);
   const [{ sigmaRatio, group }] = result.meanDifferences;
-  expect([sigmaRatio.subjects, group]).toEqual([3, {}]);
+  expect([sigmaRatio.subjects, group]).toEqual([6, {}]);
   expect(sigmaRatio.estimate).toBeCloseTo(Math.exp(centre), 9);
-  expect(sigmaRatio.lower).toBeCloseTo(Math.exp(centre - half), 5);
-  expect(psychometric.present(result).findings[1].heading).toBe("cue b against a; mean of 3 subjects");
+  expect(sigmaRatio.lower).toBeCloseTo(Math.exp(centre - half), 4);
+  expect(psychometric.present(result).findings[1].heading).toBe("cue b against a; mean of 6 subjects");
+});
+
+test.each([4, 5, 10, 100])("the series for t holds at %i degrees of freedom", (freedom) => {
+  expect(Math.abs(criticalT(freedom) - studentQuantile(0.975, freedom))).toBeLessThan(0.001);
 });
 
 test("cues in different units are pointed out, and large conflicts are not taken for that", async () => {

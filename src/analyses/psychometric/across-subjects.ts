@@ -1,7 +1,16 @@
 import { deviation, groups, mean } from "d3-array";
-import { studentQuantile } from "../../numeric/student.ts";
 import { type Estimate, estimateOf } from "../../support/result.ts";
 import type { GroupDifference, MeanDifference, SubjectMean } from "./result.ts";
+
+/** With fewer, a t interval is often far narrower than the subjects' own, by luck. */
+const FEWEST_SUBJECTS = 5;
+
+/**
+ * The 97.5% point of t, within 0.001 from 4 degrees of freedom up (Abramowitz & Stegun, 26.7.5). The general quantile
+ * would add a large module to the start of every small fit.
+ */
+export const criticalT = (freedom: number): number =>
+  [1.58953, 2.55585, 2.822499, 2.372271, 1.959964].reduce((total, term) => total / freedom + term);
 
 /** The mean, geometric if `log`, with a t interval. An estimate that the data do not bound is left out. */
 function meanOver(estimates: readonly Estimate[], log: boolean): SubjectMean {
@@ -9,9 +18,9 @@ function meanOver(estimates: readonly Estimate[], log: boolean): SubjectMean {
     estimate === null || lower === null || upper === null ? [] : [log ? Math.log(estimate) : estimate],
   );
   const subjects = values.length;
-  if (subjects < 2) return { ...estimateOf(Number.NaN), subjects };
+  if (subjects < FEWEST_SUBJECTS) return { ...estimateOf(Number.NaN), subjects };
   const centre = mean(values) as number;
-  const half = (studentQuantile(0.975, subjects - 1) * (deviation(values) as number)) / Math.sqrt(subjects);
+  const half = (criticalT(subjects - 1) * (deviation(values) as number)) / Math.sqrt(subjects);
   const [estimate, lower, upper] = [centre, centre - half, centre + half].map((end) => (log ? Math.exp(end) : end));
   return { ...estimateOf(estimate, lower, upper), subjects };
 }
@@ -22,7 +31,6 @@ export function meanDifferences(differences: readonly GroupDifference[], subject
     .filter(({ column }) => column !== subject)
     .map(({ group: { [subject]: _, ...group }, ...rest }) => ({ ...rest, group }));
   return groups(within, ({ group, first, second }) => JSON.stringify([group, first, second]))
-    .filter(([, alike]) => alike.length > 1)
     .map(([, alike]) => ({
       ...alike[0],
       pseDifference: meanOver(
@@ -33,5 +41,6 @@ export function meanDifferences(differences: readonly GroupDifference[], subject
         alike.map(({ sigmaRatio }) => sigmaRatio),
         true,
       ),
-    }));
+    }))
+    .filter(({ pseDifference, sigmaRatio }) => pseDifference.estimate !== null || sigmaRatio.estimate !== null);
 }

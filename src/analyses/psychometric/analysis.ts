@@ -103,7 +103,7 @@ export const analysis = defineAnalysis({
     const fits = outputs.map(({ fit }) => fit);
     const differences = compared === undefined ? [] : compare(outputs, compared);
     const means = subject === undefined ? [] : meanDifferences(differences, subject);
-    return { design, fits, differences, meanDifferences: means, warnings: [...warnings, ...gatherWarnings(fits)] };
+    return { design, fits, differences, meanDifferences: means, warnings: [...gatherWarnings(fits), ...warnings] };
   },
   present: presentFits,
 });

@@ -78,7 +78,7 @@ function describeContrast(alike: readonly GroupDifference[]): Finding {
     );
     return `${up} in ${above}, ${down} in ${below} and inconclusive in ${unclear}`;
   };
-  const text = `Of ${alike.length} pairs taken one by one, the PSE is ${tally("pseDifference", 0, ["lower", "higher"])}; sigma is ${tally("sigmaRatio", 1, ["smaller", "larger"])}.`;
+  const text = `Of ${alike.length} pairs, the PSE is ${tally("pseDifference", 0, ["lower", "higher"])}; sigma is ${tally("sigmaRatio", 1, ["smaller", "larger"])}.`;
   return { heading, text };
 }
 
