@@ -24,10 +24,9 @@ export function parseStored<Schema extends z.ZodType>(
   const kind = format.replace("-", " ");
   let stored: { format?: unknown; formatVersion?: unknown } | null;
   try {
-    // Windows PowerShell saves redirected output as UTF-16.
-    stored = JSON.parse(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes));
+    stored = JSON.parse(new TextDecoder().decode(bytes));
   } catch {
-    throw new InputError(`${name} is not a ${kind}: it is not JSON, or it was cut short.`);
+    throw new InputError(`${name} is not a ${kind}: it is not JSON in UTF-8, or it was cut short.`);
   }
   if (stored?.format !== format) throw new InputError(`${name} is not a ${kind}: its "format" is not "${format}".`);
   if (stored.formatVersion !== version) {
