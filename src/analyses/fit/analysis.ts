@@ -57,7 +57,7 @@ function gatherWarnings(fits: ModelFit[]): Warning[] {
     ([message, alike]) => {
       const listed = alike.slice(0, MOST_PLACES_LISTED).map(({ place }) => place);
       const more = alike.length > listed.length ? ` and ${alike.length - listed.length} more` : "";
-      return { code: alike[0].code, message: `${listed.join(", ")}${more}: ${message}` };
+      return { code: alike[0].code, message: `${listed.join(", ")}${more}: ${message}.` };
     },
   );
 }

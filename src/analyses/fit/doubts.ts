@@ -34,14 +34,14 @@ function taskDoubts(task: StudyTask, bySubject: [subject: string, trials: Trials
     const who = reversed[0] + (reversed.length > 1 ? ` and ${reversed.length - 1} more` : "");
     const what =
       task.kind === "unity" ? '"same" grows more common with the conflict' : "responses fall as the cue rises";
-    const message = `${who}, task "${task.name}": ${what}, which no model here can fit. Check --yes and the columns' signs`;
+    const message = `${who}, task "${task.name}": ${what}, which no model here can fit. Check --yes and the columns' signs.`;
     warnings.push({ code: "responses-reversed", message });
   }
   const signs = new Set(
     bySubject.flatMap(([, trials]) => trials.map(({ stimulus }) => Math.sign(driveOf(task, stimulus)))),
   );
   if (task.kind === "leftRight" && signs.size === 1 && !signs.has(0)) {
-    const message = `Task "${task.name}" asks for left or right of 0, but its stimuli all lie on one side. If the reference was elsewhere, subtract it from both cues`;
+    const message = `Task "${task.name}" asks for left or right of 0, but its stimuli all lie on one side. If the reference was elsewhere, subtract it from both cues.`;
     warnings.push({ code: "one-sided-stimuli", message });
   }
   return warnings;

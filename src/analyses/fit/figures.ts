@@ -99,11 +99,25 @@ export function subjectFigure(result: FitResult, fit: ModelFit): Figure {
     id: `subject-${fit.subject}`,
     title: `${fit.subject}: ${fit.model}`,
     caption: "Points are the data; lines are the predictions of this subject's best model.",
-    panels: shown.map((index) => viewPanel(result, index, [fit], `${views[index].task}: ${views[index].title}`)),
+    panels: shown.map((index) =>
+      viewPanel(result, index, [fit], `${views[index].task}: ${views[index].title} (${fit.model})`),
+    ),
   };
 }
 
 const MOST_PARAMETER_PANELS = 24;
+const MOST_COLOURED_SUBJECTS = 8;
+
+/** A colour for each subject, if they are few, so that one can be followed across panels. */
+function subjectMarks(points: Point[], subjects: FitResult["subjects"]): Mark[] {
+  if (subjects.length > MOST_COLOURED_SUBJECTS) return [{ type: "points", points, colour: 0 }];
+  return subjects.map(({ subject }, colour) => ({
+    type: "points",
+    points: points.filter(({ label }) => label === subject),
+    colour,
+    series: subject,
+  }));
+}
 
 export function parameterFigure({ declared, subjects }: FitResult, fits: ModelFit[]): Figure {
   const models = [...new Set(fits.map(({ model }) => model))];
@@ -122,7 +136,7 @@ export function parameterFigure({ declared, subjects }: FitResult, fits: ModelFi
       };
     });
     const x = { label: unit ? `${name} (${unit})` : name, scale: scale === "log" ? "log" : "linear" } as const;
-    return { x, y: { label: "", categories }, marks: [{ type: "points", points, colour: 0 }] };
+    return { x, y: { label: "", categories }, marks: subjectMarks(points, subjects) };
   });
   return {
     id: "parameters",

@@ -14,6 +14,7 @@ import type { Stimulus, StimulusFields } from "../../model/observer.ts";
 import { poolTrials, type Trial, type Trials } from "../../model/trials.ts";
 import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
+import { findSubjectColumn } from "../subject-column.ts";
 import { factorsOf } from "./design.ts";
 import { type Study, type StudyTask, tasksOf } from "./study.ts";
 import { readTaskRows, type TaskRows } from "./task-rows.ts";
@@ -29,8 +30,6 @@ export interface Needs {
   /** Whether the response to such a stimulus is yes or no, and not a number. */
   isChoice(stimulus: Stimulus, task: StudyTask): boolean;
 }
-
-const SUBJECT_COLUMNS = ["subject", "participant"];
 
 interface Responses {
   /** Each response of a row, with its number of trials. */
@@ -95,7 +94,7 @@ function mixedTasks(table: Table, study: Study): Warning[] {
   if (!hasColumn(table, "task") || [...used, ...factorsOf(study)].some((name) => foldText(String(name)) === "task"))
     return [];
   const { labels } = labelColumn(table, "task");
-  const message = `The column "task" has ${labels.length} values, which were fitted as one task. Pick one, as with --where ${quoted(`task=${labels[0]}`)}, or describe each in a study file`;
+  const message = `The column "task" has ${labels.length} values, which were fitted as one task. Pick one, as with --where ${quoted(`task=${labels[0]}`)}, or describe each in a study file.`;
   return labels.length > 1 ? [{ code: "tasks-pooled", message }] : [];
 }
 
@@ -117,8 +116,7 @@ export function readSubjects(
       for (const row of rows) if (place[row] >= 0) yield* read[k].trialsAt(place[row]);
     }
   }
-  const subjectColumn =
-    study.subject ?? SUBJECT_COLUMNS.find((name) => hasColumn(table, name)) ?? (table.columns.at(-1) as string);
+  const subjectColumn = study.subject ?? findSubjectColumn(table) ?? (table.columns.at(-1) as string);
   const subjects = groupRows(table, [subjectColumn]).map(({ group, rows }) => ({
     subject: group[subjectColumn],
     trials: inOrder(poolTrials(trialsIn(rows))),

@@ -93,7 +93,7 @@ function searchWarnings(likelihood: Likelihood, { fit }: Search, profiles: Param
       const message = `${names[i]} is not identified: values far from the estimate fit as well. Do not interpret it; fix it or tie it`;
       return [{ code: "not-identified", message }];
     }
-    const message = `${names[i]} is at its bound of ${formatNumber(estimate.estimate)}, so its interval is one-sided`;
+    const message = `${names[i]} is at its bound of ${formatNumber(estimate.estimate)}, so the best value may lie beyond it`;
     return atBound ? [{ code: "at-bound", message }] : [];
   });
   if (!fit.converged) {
