@@ -15,7 +15,10 @@ function complete(cue: string, scene: Partial<Scene>): Scene {
   return new Proxy(scene as Scene, {
     get(target, name: string): Level {
       if (target[name] !== undefined) return target[name];
-      throw unknownName("variable", name, Object.keys(scene), `In the scene shown to "${cue}"`);
+      const remedy = Object.hasOwn(scene, name)
+        ? "it is undefined. Check the spelling of the stimulus field that it comes from"
+        : `does not. Show it a scene such as { ${name}: … }`;
+      throw new InputError(`The scene shown to "${cue}" must give "${name}", but ${remedy}.`);
     },
   });
 }
