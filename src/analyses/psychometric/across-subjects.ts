@@ -6,7 +6,7 @@ import type { GroupDifference, MeanDifference, SubjectMean } from "./result.ts";
 const FEWEST_SUBJECTS = 5;
 
 /**
- * The 97.5% point of t, within 0.001 from 4 degrees of freedom up (Abramowitz & Stegun, 26.7.5). The general quantile
+ * The 97.5% point of t, within 0.001 from 4 degrees of freedom up (the Cornish-Fisher series). The general quantile
  * would add a large module to the start of every small fit.
  */
 export const criticalT = (freedom: number): number =>
