@@ -105,7 +105,7 @@ export class CellsBuilder {
   }
 }
 
-export function cellText({ codes, texts, numbers }: Cells, row: number): string {
+export function textInRow({ codes, texts, numbers }: Cells, row: number): string {
   const code = codes[row];
   return code < 0 ? String(numbers[~code]) : texts[code];
 }

@@ -2,7 +2,17 @@ import { InputError, unknownName } from "../support/errors.ts";
 import type { Warning } from "../support/result.ts";
 import { findLabel, type Labels, labelColumn } from "./labels.ts";
 import { foldText, isMissing, isNumeral } from "./numerals.ts";
-import { cellError, findColumn, leftOutWarnings, numberColumn, quoted, rowsWhere, type Table } from "./table.ts";
+import {
+  cellError,
+  findColumn,
+  isCount,
+  leftOutWarnings,
+  numberColumn,
+  quoted,
+  rowsWhere,
+  type Table,
+  trialCountError,
+} from "./table.ts";
 
 export interface ChoiceColumns {
   response: string;
@@ -103,13 +113,12 @@ function countedChoices(table: Table, response: string, totalColumn: string): Om
   }
   const yes = numberColumn(table, response);
   const total = numberColumn(table, totalColumn);
-  const isCount = (value: number): boolean => Number.isSafeInteger(value) && value >= 0;
   for (let row = 0; row < yes.length; row++) {
     if (Number.isNaN(yes[row])) {
       yes[row] = 0;
       total[row] = 0;
     } else if (!isCount(total[row])) {
-      throw cellError(table, row, totalColumn, "is not a number of trials. Give a whole number, 0 or more.");
+      throw trialCountError(table, row, totalColumn);
     } else if (!isCount(yes[row])) {
       throw cellError(table, row, response, "is not a count. Give whole numbers: multiply proportions by the total.");
     } else if (yes[row] > total[row]) {

@@ -1,5 +1,5 @@
 import { InputError } from "../support/errors.ts";
-import { type Cells, CellsBuilder, cellText, pickCells } from "./cells.ts";
+import { type Cells, CellsBuilder, pickCells, textInRow } from "./cells.ts";
 import { settleDecimalMarks } from "./decimal-mark.ts";
 import { extent, findLayout, isTotalsWord, type NumberedRow, type Row, SAMPLE_ROWS } from "./header.ts";
 import { checkTableSize } from "./limits.ts";
@@ -168,5 +168,5 @@ function startsWithUnits([first, ...trials]: readonly Row[]): boolean {
 /** A row that starts with a word such as Total. If the word recurs in its column, it names a condition. */
 function isTotalsRow(columns: readonly Cells[], row: number): boolean {
   const first = columns.find(({ codes }) => codes[row] !== 0);
-  return first !== undefined && isTotalsWord(cellText(first, row)) && first.codes.indexOf(first.codes[row]) === row;
+  return first !== undefined && isTotalsWord(textInRow(first, row)) && first.codes.indexOf(first.codes[row]) === row;
 }

@@ -1,7 +1,7 @@
 import { InputError, unknownName } from "../support/errors.ts";
 import { formatCount } from "../support/format.ts";
 import type { Warning } from "../support/result.ts";
-import { type Cells, cellText, pickCells } from "./cells.ts";
+import { type Cells, pickCells, textInRow } from "./cells.ts";
 import { foldText, isMissing, isNumeral, looksNumeric } from "./numerals.ts";
 
 /** Rows from one or more trial files, stored by column. Read it with `numberColumn` and `labelColumn`. */
@@ -41,8 +41,15 @@ export const quoted = (text: string): string => JSON.stringify(text.length > 60 
 
 /** An error about one cell, naming its file, row, column and content. */
 export function cellError(table: Table, row: number, name: string, fault: string): InputError {
-  const text = quoted(cellText(cellsOf(table, name), row));
+  const text = quoted(textInRow(cellsOf(table, name), row));
   return new InputError(`${table.locate(row)}, column "${findColumn(table, name)}": ${text} ${fault}`);
+}
+
+export const isCount = (value: number): boolean => Number.isSafeInteger(value) && value >= 0;
+
+/** For a cell that should hold a number of trials and fails `isCount`. */
+export function trialCountError(table: Table, row: number, name: string): InputError {
+  return cellError(table, row, name, "is not a number of trials. Give a whole number, 0 or more.");
 }
 
 /** A column as numbers: NaN where a cell is empty, NA, NaN, None or null. Any other text is an `InputError`. */

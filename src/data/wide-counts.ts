@@ -11,16 +11,16 @@ export interface Unfolded {
 
 const MOST_HEAD_ROWS = 10;
 
-const isNumber = (cell: string): boolean => looksNumeric(cell);
-
 function isWide(heads: readonly Row[], body: readonly Row[], width: number): boolean {
   return (
     width > 3 &&
     heads.length >= 2 &&
     heads.length <= MOST_HEAD_ROWS &&
     new Set(heads[0].slice(1, width)).size < width - 1 &&
-    heads.some((head) => head.slice(1, width).every(isNumber)) &&
-    body.every((row) => isNumber(row[0]) && extent(row) <= width && row.slice(1).every((cell) => /^\d*$/.test(cell)))
+    heads.some((head) => head.slice(1, width).every(looksNumeric)) &&
+    body.every(
+      (row) => looksNumeric(row[0]) && extent(row) <= width && row.slice(1).every((cell) => /^\d*$/.test(cell)),
+    )
   );
 }
 
@@ -31,7 +31,7 @@ function isWide(heads: readonly Row[], body: readonly Row[], width: number): boo
 export function unfoldWideCounts(sample: readonly NumberedRow[]): Unfolded | undefined {
   const margin = Math.min(...sample.map(({ row }) => row.findIndex((cell) => cell.trim() !== "")));
   const all = sample.map(({ row, number }) => ({ row: row.slice(margin).map((cell) => cell.trim()), number }));
-  const first = all.findIndex(({ row }) => isNumber(row[0]) && extent(row) > 1);
+  const first = all.findIndex(({ row }) => looksNumeric(row[0]) && extent(row) > 1);
   if (first < 2) return undefined;
   const end = all.findLastIndex(({ row }) => !isTotalsWord(row[0]) && extent(row) > 1) + 1;
   const width = extent(all[first - 1].row);

@@ -20,6 +20,11 @@ export interface Parameter {
 const same = (x: number): number => x;
 const SCALES = { linear: [same, same], log: [Math.log, Math.exp], logit: [logit, logistic] } as const;
 
+/** A value on its parameter's scale: itself, its natural log, or its log odds. */
+export function onScale({ scale = "linear" }: Pick<Parameter, "scale">, value: number): number {
+  return SCALES[scale][0](value);
+}
+
 /** A value's place in its range, from 0 to 1 on the parameter's scale. */
 export function toUnit({ range, scale = "linear" }: Parameter, value: number): number {
   const forward = SCALES[scale][0];

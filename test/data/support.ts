@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { cellText } from "../../src/data/cells.ts";
+import { textInRow } from "../../src/data/cells.ts";
 import { labelColumn } from "../../src/data/labels.ts";
 import { readTable } from "../../src/data/read-table.ts";
 import { numberColumn } from "../../src/data/table.ts";
@@ -19,7 +19,7 @@ export function labels(table, name) {
 }
 
 export const texts = (table, name) =>
-  Array.from({ length: table.rowCount }, (_, row) => cellText(table.cells[table.columns.indexOf(name)], row));
+  Array.from({ length: table.rowCount }, (_, row) => textInRow(table.cells[table.columns.indexOf(name)], row));
 
 export const warningCodes = ({ warnings }) => warnings.map(({ code }) => code);
 

@@ -4,11 +4,13 @@ import {
   cellError,
   findColumn,
   hasColumn,
+  isCount,
   keepTrials,
   leftOutWarnings,
   numberColumn,
   rowsWhere,
   type Table,
+  trialCountError,
 } from "../../data/table.ts";
 import { type CorrespondenceStimulus, stimulusKey } from "../../observers/correspondence.ts";
 import { InputError, unknownName } from "../../support/errors.ts";
@@ -115,8 +117,8 @@ function countsFromShares(table: Table, name: string, whole: number, columns: Co
     if (Number.isNaN(share)) return 0;
     if (share < 0 || share > whole)
       throw cellError(table, row, name, `is out of range. Give a number from 0 to ${whole}.`);
-    if (Number.isSafeInteger(totals[row]) && totals[row] >= 0) return totals[row];
-    throw cellError(table, row, columns.trials as string, "is not a number of trials. Give a whole number, 0 or more.");
+    if (isCount(totals[row])) return totals[row];
+    throw trialCountError(table, row, columns.trials as string);
   });
   const empty = rowsWhere(table.rowCount, (row) => total[row] === 0);
   return {

@@ -1,4 +1,4 @@
-import { cellText } from "../../data/cells.ts";
+import { textInRow } from "../../data/cells.ts";
 import { missedWarnings } from "../../data/choices.ts";
 import { type ColumnProfile, profileColumn } from "../../data/profile.ts";
 import { keepTrials, missingIn, rowsWhere, type Table } from "../../data/table.ts";
@@ -44,7 +44,7 @@ export function inspectTable(table: Table, { where, ...reading }: TrialFileOptio
     return { ...suggestion, options, command: commandLine(suggestion.analysis, options) };
   });
   const preview = Array.from({ length: Math.min(PREVIEW_ROWS, table.rowCount) }, (_, row) =>
-    table.cells.map((cells) => shortened(cellText(cells, row))),
+    table.cells.map((cells) => shortened(textInRow(cells, row))),
   );
   const faults = columns.flatMap(({ fault }) => (fault ? [{ code: "mixed-column", message: fault }] : []));
   const brief = columns.map((column) => ({

@@ -1,17 +1,18 @@
 /** Each subject's stimuli, and the rows of the table that will hold their responses. */
-import { cellText } from "../../data/cells.ts";
+import { textInRow } from "../../data/cells.ts";
 import { answersAmong } from "../../data/choices.ts";
 import { findLabel, groupRows, labelColumn } from "../../data/labels.ts";
 import {
-  cellError,
   cellsOf,
   findColumn,
   hasColumn,
+  isCount,
   leftOutWarnings,
   numberColumn,
   rowsWhere,
   selectRows,
   type Table,
+  trialCountError,
 } from "../../data/table.ts";
 import type { PlannedCondition } from "../../inference/simulate.ts";
 import type { StimulusFields } from "../../model/observer.ts";
@@ -76,9 +77,9 @@ function responseColumn(table: Table, { task: { response = "response", yes }, ro
 function totalsOf(table: Table, { task: { total }, rows }: TaskRows): Float64Array | undefined {
   if (total === undefined) return undefined;
   const totals = numberColumn(table, total);
-  const bad = rows.find((row) => !Number.isSafeInteger(totals[row]) || totals[row] < 0);
+  const bad = rows.find((row) => !isCount(totals[row]));
   if (bad === undefined) return totals;
-  throw cellError(table, bad, total, "is not a number of trials. Give a whole number, 0 or more.");
+  throw trialCountError(table, bad, total);
 }
 
 /** `also` names columns that are copied although the study does not read them itself. */
@@ -110,7 +111,7 @@ export function readDesigns(whole: Table, study: Study, fields: StimulusFields, 
         return [{ task, condition, total }];
       });
     const scored = Array.from(rows, (row) => ({
-      cells: cells.map((column) => cellText(column, row)),
+      cells: cells.map((column) => textInRow(column, row)),
       slots: slotsAt(row),
     }));
     return { subject: group[subjectColumn], conditions, rows: scored.filter(({ slots }) => slots.length > 0) };

@@ -1,9 +1,8 @@
 import { InputError } from "../../support/errors.ts";
+import { isModule } from "../fit/study.ts";
 import { cueRuleNamed } from "./built-in.ts";
 
 export type Family = "cue rule" | "psychometric" | "causal" | "own";
-
-export const isModule = (name: string): boolean => /[\\/]|\.[cm]?[jt]s$/.test(name);
 
 /** A user's module may join any family, if it takes the same stimulus. */
 export function familyOf(models: readonly string[]): Family {

@@ -9,8 +9,9 @@ import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
 import { readCueColumns } from "../analyze/layout.ts";
 import type { AnalyzeOptions } from "../analyze/options.ts";
+import { isModule } from "../fit/study.ts";
 import { addressOf, cueRuleNamed } from "./built-in.ts";
-import { type Family, isModule } from "./family.ts";
+import type { Family } from "./family.ts";
 import { tidy } from "./grid.ts";
 import type { SimulationOptions } from "./options.ts";
 

@@ -1,16 +1,11 @@
 import { createRandom, type Random } from "../../numeric/random.ts";
+import type { CorrespondenceStimulus } from "../../observers/correspondence.ts";
 import type { CorrespondenceModel } from "../../vision/model.ts";
 import type { PatternName } from "../../vision/patterns.ts";
-import type { VisualSystem } from "../../vision/settings.ts";
 import { type ImagePair, makeStimulusPair } from "../../vision/stimulus.ts";
 
 /** A generated stimulus, and the system that looks at it. */
-export interface Scene {
-  system: VisualSystem;
-  pattern: PatternName;
-  correlation: number;
-  /** In pixels. */
-  displacement: number;
+export interface Scene extends CorrespondenceStimulus {
   seed: number;
 }
 

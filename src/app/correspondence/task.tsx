@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { ResultTable } from "../../figures/presentation.ts";
 import { createRandom, type Random } from "../../numeric/random.ts";
 import { TableView } from "../../report/presentation-view.tsx";
-import { SAME_ESTIMATE } from "../../vision/experiment.ts";
+import { seemsLarger } from "../../vision/experiment.ts";
 import { stimulusAnaglyph, stimulusFrames } from "../../vision/frames.ts";
 import type { RgbaImage } from "../../vision/image.ts";
 import { type CorrespondenceModel, runCorrespondence } from "../../vision/model.ts";
@@ -44,8 +44,7 @@ function makeTrial(scene: Scene, model: CorrespondenceModel, random: Random): Tr
     ["First", "Second"][i],
     ...(scene.system === "motion" ? stimulusFrames(pair) : Array<RgbaImage>(3).fill(stimulusAnaglyph(pair))),
   ]);
-  const tied = Math.abs(first - second) <= SAME_ESTIMATE;
-  return { scene, screens, answer, modelChoice: Number(tied ? random.uniform() < 0.5 : second > first) };
+  return { scene, screens, answer, modelChoice: Number(seemsLarger(second, first, random)) };
 }
 
 function scoreTable(scores: Score[]): ResultTable {

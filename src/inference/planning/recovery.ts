@@ -1,11 +1,11 @@
 import { deviation, mean, sum } from "d3-array";
 import type { Parameter } from "../../model/parameter.ts";
+import { onScale } from "../../model/parameter.ts";
 import { clamp } from "../../numeric/elementary.ts";
 import { Z_95 } from "../../numeric/normal.ts";
 import { proportionEstimate } from "../../numeric/statistics.ts";
 import { studentQuantile } from "../../numeric/student.ts";
 import { type Estimate, estimateOf } from "../../support/result.ts";
-import { onScale } from "./variation.ts";
 
 /** Pearson's, with Fisher's interval. Null when either side does not vary. */
 export function correlationOf(x: readonly number[], y: readonly number[]): Estimate {

@@ -1,5 +1,4 @@
-import { fromUnit, type Parameter, plausibleUnitRange, toUnit } from "../../model/parameter.ts";
-import { logit } from "../../numeric/elementary.ts";
+import { fromUnit, onScale, type Parameter, plausibleUnitRange, toUnit } from "../../model/parameter.ts";
 import { normalCdf, normalQuantile } from "../../numeric/normal.ts";
 import type { Random } from "../../numeric/random.ts";
 
@@ -9,11 +8,6 @@ export interface Variation {
   median?: number;
   /** Of a normal distribution on the parameter's scale, which is cut off at its range. */
   sd: number;
-}
-
-/** A value on its parameter's scale: itself, its natural log, or its log odds. */
-export function onScale({ scale }: Pick<Parameter, "scale">, value: number): number {
-  return scale === "log" ? Math.log(value) : scale === "logit" ? logit(value) : value;
 }
 
 /** Uses one uniform number whatever the variation, so that changing one parameter leaves the others' draws alone. */
