@@ -22,3 +22,8 @@ export function estimateOf(estimate: number, lower = Number.NaN, upper = Number.
   const finite = (value: number): number | null => (Number.isFinite(value) ? value : null);
   return { estimate: finite(estimate), lower: finite(lower), upper: finite(upper) };
 }
+
+/** Both ends, unless either is unknown. */
+export function intervalOf({ lower, upper }: Estimate): [lower: number, upper: number] | undefined {
+  return lower === null || upper === null ? undefined : [lower, upper];
+}

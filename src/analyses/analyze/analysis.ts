@@ -11,6 +11,7 @@ import { formatGroup } from "../../support/format.ts";
 import type { Warning } from "../../support/result.ts";
 import { defineAnalysis } from "../analysis.ts";
 import { loadTable } from "../trial-options.ts";
+import { mergeWarnings } from "../warnings.ts";
 import { analyzeOptions } from "./options.ts";
 import { presentAnalysis } from "./present.ts";
 import { readExperiment } from "./read.ts";
@@ -46,14 +47,7 @@ function gatherWarnings(results: { subject?: string; group: Group; warnings: War
     const place = subject === undefined ? factors : factors ? `${subject} (${factors})` : subject;
     return warnings.map((warning) => ({ ...warning, place }));
   });
-  return Array.from(
-    groupBy(placed, ({ message }) => message),
-    ([message, alike]) => {
-      const places = alike.map(({ place }) => place).filter(Boolean);
-      const listed = places.slice(0, 8).join("; ") + (places.length > 8 ? ` and ${places.length - 8} more` : "");
-      return { code: alike[0].code, message: listed ? `${listed}: ${message}` : message };
-    },
-  );
+  return mergeWarnings(placed, 8);
 }
 
 /** The test of optimal cue combination, from trial files to findings. */

@@ -4,6 +4,7 @@ import { onCommonAxes } from "../../figures/scale.ts";
 import type { ObserverResult, Pair } from "../../inference/combination/describe.ts";
 import type { GroupResult } from "../../inference/combination/group-summary.ts";
 import type { Estimate } from "../../support/result.ts";
+import { intervalOf } from "../../support/result.ts";
 import type { AnalyzeResult } from "./result.ts";
 
 /** A condition with its subjects. */
@@ -15,9 +16,6 @@ export interface GroupView {
 }
 
 export const withUnit = (label: string, unit?: string): string => (unit ? `${label} (${unit})` : label);
-
-const intervalOf = ({ lower, upper }: Estimate): [number, number] | undefined =>
-  lower === null || upper === null ? undefined : [lower, upper];
 
 function pointAt(x: number, y: Estimate, label?: string): Point[] {
   return y.estimate === null ? [] : [{ x, y: y.estimate, yInterval: intervalOf(y), label }];

@@ -25,7 +25,7 @@ interface Pool {
 }
 
 /** More distinct numbers than a rating scale has are taken as continuous estimates. */
-const MOST_RESPONSE_CODES = 11;
+export const MOST_RESPONSE_CODES = 11;
 const MOST_CONDITIONS = 100;
 
 function readFactor(spec: string, table: Table, cues: string[]): Factor {

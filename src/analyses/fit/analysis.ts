@@ -4,6 +4,7 @@ import { countTrials } from "../../model/trials.ts";
 import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
 import { type Attachment, defineAnalysis } from "../analysis.ts";
+import { mergeWarnings } from "../warnings.ts";
 import { compareModels } from "./comparison.ts";
 import { curvesOf } from "./curves.ts";
 import { doubtsAbout } from "./doubts.ts";
@@ -50,16 +51,9 @@ function gatherWarnings(fits: ModelFit[]): Warning[] {
   const placed = fits
     .toSorted((a, b) => Number(b.logLikelihood === null) - Number(a.logLikelihood === null))
     .flatMap(({ subject, model, warnings }) =>
-      warnings.map((warning) => ({ ...warning, place: `${subject} ${model}` })),
+      warnings.map(({ code, message }) => ({ code, message: `${message}.`, place: `${subject} ${model}` })),
     );
-  return Array.from(
-    group(placed, ({ message }) => message),
-    ([message, alike]) => {
-      const listed = alike.slice(0, MOST_PLACES_LISTED).map(({ place }) => place);
-      const more = alike.length > listed.length ? ` and ${alike.length - listed.length} more` : "";
-      return { code: alike[0].code, message: `${listed.join(", ")}${more}: ${message}.` };
-    },
-  );
+  return mergeWarnings(placed, MOST_PLACES_LISTED, ", ");
 }
 
 /** One row a draw, with an empty cell for a parameter that the model lacks. */

@@ -32,7 +32,7 @@ export function factorsOf(study: Study): string[] {
 }
 
 /** Whether the study says anything about a parameter. */
-export function mentions({ terms = {}, parameters = {} }: Study, name: string): boolean {
+function mentions({ terms = {}, parameters = {} }: Study, name: string): boolean {
   const named = Object.entries(terms).flatMap(([owner, term]) => [owner, ...namesIn(term, owner)]);
   return [...named, ...Object.keys(parameters).map(stemOf)].includes(name);
 }

@@ -1,5 +1,6 @@
 import { deviation, extent, group, mean } from "d3-array";
 import type { Figure, Mark, Panel, Point } from "../../figures/figure.ts";
+import { intervalOf } from "../../support/result.ts";
 import { type Comparison, CRITERIA } from "./comparison.ts";
 import type { Curves } from "./curves.ts";
 import type { FitResult } from "./result.ts";
@@ -126,11 +127,10 @@ export function parameterFigure({ declared, subjects }: FitResult, fits: ModelFi
     const having = fits.filter(({ parameters }) => Object.hasOwn(parameters, name));
     const categories = models.filter((model) => having.some((fit) => fit.model === model));
     const points = having.map(({ subject, model, parameters, atBound, notIdentified }): Point => {
-      const { estimate, lower, upper } = parameters[name];
       return {
-        x: estimate as number,
+        x: parameters[name].estimate as number,
         y: categories.indexOf(model) + (places.get(subject) as number),
-        xInterval: lower === null || upper === null ? undefined : [lower, upper],
+        xInterval: intervalOf(parameters[name]),
         open: atBound.includes(name) || notIdentified.includes(name),
         label: subject,
       };

@@ -38,7 +38,7 @@ const ALONE = "one cue";
 
 const rounded = (value: number): number => Number(value.toPrecision(6));
 
-export function conflictOf({ field = "", other = "" }: Draft, { stimulus }: Condition): number {
+function conflictOf({ field = "", other = "" }: Draft, { stimulus }: Condition): number {
   return Number(stimulus[other]) - Number(stimulus[field]);
 }
 

@@ -10,6 +10,7 @@ import { formatGroup } from "../../support/format.ts";
 import type { Warning } from "../../support/result.ts";
 import { defineAnalysis } from "../analysis.ts";
 import { loadTable } from "../trial-options.ts";
+import { listPlaces } from "../warnings.ts";
 import { meanDifferences } from "./across-subjects.ts";
 import { fittingOptions, psychometricOptions } from "./options.ts";
 import { presentFits } from "./present.ts";
@@ -66,9 +67,8 @@ function gatherWarnings(fits: readonly GroupFit[]): Warning[] {
     warnings.map((each) => ({ ...each, place: formatGroup(group) })),
   );
   return groups(placed, ({ code }) => code).map(([code, [{ place, message }, ...rest]]) => {
-    const listed = rest.slice(0, 7).map((each) => each.place);
-    const more = rest.length > listed.length ? ` and ${rest.length - listed.length} more` : "";
-    const likewise = place && rest.length > 0 ? ` Likewise: ${listed.join("; ")}${more}.` : "";
+    const others = rest.map((each) => each.place);
+    const likewise = place && rest.length > 0 ? ` Likewise: ${listPlaces(others, 7)}.` : "";
     return { code, message: `${place && `${place}: `}${message}${likewise}` };
   });
 }

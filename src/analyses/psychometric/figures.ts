@@ -1,6 +1,7 @@
 import { groups, min, range } from "d3-array";
 import type { Axis, Figure, Mark, Panel, Point } from "../../figures/figure.ts";
 import { formatGroup } from "../../support/format.ts";
+import { intervalOf } from "../../support/result.ts";
 import type { GroupFit, PsychometricResult } from "./result.ts";
 
 /** More curves than this in one panel cannot be told apart. */
@@ -80,12 +81,10 @@ export function curveFigures(result: PsychometricResult): { figures: Figure[]; p
 }
 
 function estimatePoint(fit: GroupFit, measure: "pse" | "sigma", x: number): Point[] {
-  const { estimate, lower, upper } = fit[measure];
+  const { estimate } = fit[measure];
   if (estimate === null) return [];
-  const bounded = lower !== null && upper !== null;
-  return [
-    { x, y: estimate, yInterval: bounded ? [lower, upper] : undefined, open: !bounded, label: formatGroup(fit.group) },
-  ];
+  const yInterval = intervalOf(fit[measure]);
+  return [{ x, y: estimate, yInterval, open: !yInterval, label: formatGroup(fit.group) }];
 }
 
 /** Every PSE and sigma side by side. */

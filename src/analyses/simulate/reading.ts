@@ -9,14 +9,12 @@ import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
 import { readCueColumns } from "../analyze/layout.ts";
 import type { AnalyzeOptions } from "../analyze/options.ts";
+import { MOST_RESPONSE_CODES } from "../analyze/read.ts";
 import { isModule } from "../fit/study.ts";
 import { addressOf, cueRuleNamed } from "./built-in.ts";
 import type { Family } from "./family.ts";
 import { tidy } from "./grid.ts";
 import type { SimulationOptions } from "./options.ts";
-
-/** As in `analyze`. */
-const MOST_RESPONSE_CODES = 11;
 
 /** A table whose stimuli the family's observers can read, and those observers' addresses. */
 export interface Reading {

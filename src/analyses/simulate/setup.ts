@@ -16,6 +16,7 @@ import type { FitResult } from "../fit/result.ts";
 import { isModule, type Study, tasksOf } from "../fit/study.ts";
 import { readTaskRows } from "../fit/task-rows.ts";
 import { splitAssignment } from "../options.ts";
+import { findSubjectColumn } from "../subject-column.ts";
 import { loadTable } from "../trial-options.ts";
 import { withBuiltIns } from "./built-in.ts";
 import { completeOptions, usualMedians } from "./defaults.ts";
@@ -42,7 +43,6 @@ export interface Setup extends Designs {
   fitted?: Map<string, Map<string, number>>[];
 }
 
-const SUBJECT_COLUMNS = ["subject", "participant"];
 const KNOWN_MODELS = [...CUE_RULES, "psychometric", ...CAUSAL_STRATEGIES];
 
 /** The responses that settle which buttons there are and where lapses fall: the real ones, or else the stimuli. */
@@ -103,7 +103,7 @@ async function loadDesign(
   const reading = readFamily(family, whole, options);
   const { cues, standard, condition, level, conflict } = options;
   // Many subjects taken for one would make a design look far better than it is.
-  const subject = declared.subject ?? (copied ? SUBJECT_COLUMNS.find((name) => hasColumn(whole, name)) : undefined);
+  const subject = declared.subject ?? (copied ? findSubjectColumn(whole) : undefined);
   return {
     ...reading,
     study: {
