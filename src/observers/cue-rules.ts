@@ -1,3 +1,4 @@
+import { LAPSE_RATE } from "../model/lapse.ts";
 import { defineObserver, type Observer, type ParameterValues, type Stimulus } from "../model/observer.ts";
 import type { Parameter } from "../model/parameter.ts";
 import { choice, normalEstimate, type Prediction } from "../model/prediction.ts";
@@ -45,7 +46,7 @@ function declareParameters(
   return {
     ...each("sigma", cues, { ...sigma, description: "SD of the cue's noise, as on a psychometric curve" }),
     ...(response === "choice"
-      ? { ...each("bias", cues, around(centre)), lapse: { range: [0, 0.5], plausible: [0, 0.06], typical: 0.02 } }
+      ? { ...each("bias", cues, around(centre)), lapse: LAPSE_RATE }
       : {
           gain: { range: [-100, 100], plausible: [0.5, 1.2], typical: 1, description: "Below 1 for compression" },
           offset: { ...around(centre), description: "The mean response in the middle of the range" },

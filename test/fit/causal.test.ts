@@ -139,13 +139,13 @@ test.for([
   expect(free.fits[0].logLikelihood).toBeGreaterThan(held.fits[0].logLikelihood - 0.01);
 });
 
-test("columns that do not mean what the flags say draw a warning", async () => {
+test("columns that do not mean what the flags say are refused or draw a warning", async () => {
   const codes = async (rows, options) =>
     (await fit(csvOf(rows), { ...options, models: ["fusion"], intervals: "none" })).warnings.map(({ code }) => code);
   const [unity, sides] = ["unity", "leftRight"].map((task) => simulatedRows({ task }));
   const leftRight = { ...BUTTONS, task: "leftRight" };
-  expect(await codes(sides, leftRight)).not.toContain("responses-reversed");
-  expect(await codes(unity, { ...UNITY, yes: "0" })).toContain("responses-reversed");
+  expect(await codes(sides, leftRight)).not.toContain("one-sided-stimuli");
+  await expect(codes(unity, { ...UNITY, yes: "0" })).rejects.toThrow("Check --yes");
   expect(await codes([...unity, ...sides], UNITY)).toContain("tasks-pooled");
   expect(
     await codes(

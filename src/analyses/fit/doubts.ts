@@ -2,6 +2,7 @@
 import { group, sum } from "d3-array";
 import type { Stimulus } from "../../model/observer.ts";
 import type { Trials } from "../../model/trials.ts";
+import { InputError } from "../../support/errors.ts";
 import type { Warning } from "../../support/result.ts";
 import { type Study, type StudyTask, TASK_FACTOR, tasksOf } from "./study.ts";
 import type { Subject } from "./subjects.ts";
@@ -34,8 +35,8 @@ function taskDoubts(task: StudyTask, bySubject: [subject: string, trials: Trials
     const who = reversed[0] + (reversed.length > 1 ? ` and ${reversed.length - 1} more` : "");
     const what =
       task.kind === "unity" ? '"same" grows more common with the conflict' : "responses fall as the cue rises";
-    const message = `${who}, task "${task.name}": ${what}, which no model here can fit. Check --yes and the columns' signs.`;
-    warnings.push({ code: "responses-reversed", message });
+    const message = `${who}, task "${task.name}": ${what}, which no causal-inference model can fit. Check --yes and the columns' signs, or leave a subject out with --where 'COLUMN!=VALUE'.`;
+    throw new InputError(message);
   }
   const signs = new Set(
     bySubject.flatMap(([, trials]) => trials.map(({ stimulus }) => Math.sign(driveOf(task, stimulus)))),
@@ -47,6 +48,7 @@ function taskDoubts(task: StudyTask, bySubject: [subject: string, trials: Trials
   return warnings;
 }
 
+/** Throws if responses run against the stimuli, since every estimate would then be meaningless. */
 export function doubtsAbout(study: Study, subjects: readonly Subject[]): Warning[] {
   const split = subjects.map(
     ({ subject, trials }) => [subject, group(trials, ({ factors }) => factors[TASK_FACTOR])] as const,

@@ -24,9 +24,9 @@ export function Runner({ job, label, disabled }: { job: JobControl; label: strin
 }
 
 /** A handler for a form that stays on the page. */
-export const submitting =
-  (action: () => void) =>
-  (event: Event): void => {
+export function submitting(action: () => void): (event: Event) => void {
+  return (event) => {
     event.preventDefault();
     action();
   };
+}

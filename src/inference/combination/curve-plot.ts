@@ -6,7 +6,7 @@ import { derive, type Quantity, summarise } from "./quantity.ts";
 const MOST_POINTS = 25;
 const BINS = 10;
 const BAND_DRAWS = 300;
-export const CURVE_STEPS = 41;
+const CURVE_STEPS = 41;
 
 const rounded = (value: number | null): number => Number((value ?? Number.NaN).toPrecision(7));
 

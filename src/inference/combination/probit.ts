@@ -23,11 +23,11 @@ export interface ProbitFit {
 
 export const HIGHEST_LAPSE = 0.5;
 /** Each coefficient is searched over ± this. */
-export const COEFFICIENT_LIMIT = 9;
+const COEFFICIENT_LIMIT = 9;
 /** Added to the information, so that a direction the data do not constrain has a wide but finite variance. */
 const RIDGE = 0.01;
 
-export const coefficientCount = ({ contrasts }: Predictors): number => 2 + contrasts.length;
+const coefficientCount = ({ contrasts }: Predictors): number => 2 + contrasts.length;
 
 /** Writes z for every cell. */
 export function fillPredictor(
