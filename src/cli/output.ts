@@ -48,5 +48,6 @@ export function announce(
   printWarnings(result.warnings);
   const paths = [...written, ...(out === undefined ? [] : [join(out, REPORT_FILE)])];
   if (paths.length > 0) note(`\nWrote ${paths.join(", ")}`);
-  if (out === undefined && !json && analysis.name !== "inspect") note("\nAdd --out FOLDER for the report, with its figures and tables.");
+  if (out === undefined && !json && analysis.name !== "inspect")
+    note("\nAdd --out FOLDER for the report, with its figures and tables.");
 }
