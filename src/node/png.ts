@@ -14,5 +14,8 @@ export async function svgToPng(svg: string): Promise<Uint8Array> {
     font: { fontFiles, loadSystemFonts: false, defaultFontFamily: "DejaVu Sans", sansSerifFamily: "DejaVu Sans" },
     logLevel: "off",
   });
+  // The collector cannot see the image's pixels, and would let hundreds of megabytes pile up. It does count this buffer,
+  // which costs no memory while it is untouched.
+  Buffer.allocUnsafeSlow(4 * image.width * image.height);
   return image.asPng();
 }

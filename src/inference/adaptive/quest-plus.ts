@@ -1,5 +1,5 @@
 import { maxIndex } from "d3-array";
-import type { Observer, Stimulus } from "../../model/observer.ts";
+import type { DefinedObserver, Observer, Stimulus, StimulusFields, StimulusOf } from "../../model/observer.ts";
 import { InputError, unknownName } from "../../support/errors.ts";
 import type { Estimate, Warning } from "../../support/result.ts";
 import { type Axes, marginalOf, nodeReader, priorWeights, reweigh, summariseMarginal } from "./grid.ts";
@@ -29,9 +29,9 @@ export interface QuestResult {
   warnings: Warning[];
 }
 
-export interface QuestPlus {
+export interface QuestPlus<Shown = Stimulus> {
   /** The stimulus whose response is expected to say most. It stays the same until a response is recorded. */
-  next(): Stimulus;
+  next(): Shown;
   /** Takes in a response. The stimulus is the one really shown, which need not be on the grid. */
   record(stimulus: Stimulus, response: number | boolean): void;
   readonly trialCount: number;
@@ -79,7 +79,10 @@ function checkResponse(given: unknown, outcomes: readonly number[]): number {
 }
 
 /** QUEST+ (Watson 2017): each trial takes the stimulus that minimises the expected entropy of the posterior. */
-export function createQuestPlus(observer: Observer, given: QuestSettings): QuestPlus {
+export function createQuestPlus<Name extends string, Fields extends StimulusFields>(
+  observer: DefinedObserver<Name, Fields>,
+  given: QuestSettings,
+): QuestPlus<StimulusOf<Fields>> {
   const grid = readQuestGrid(observer, given);
   const { settings, stimuli, axes } = grid;
   const table = createQuestTable(observer, grid);
@@ -93,7 +96,7 @@ export function createQuestPlus(observer: Observer, given: QuestSettings): Quest
     );
   }
   return {
-    next: () => ({ ...stimuli[search.best().index] }),
+    next: () => ({ ...stimuli[search.best().index] }) as StimulusOf<Fields>,
     record(shown, answer) {
       const stimulus = readStimulus(observer, shown);
       const response = checkResponse(answer, table.outcomesOf(stimulus));
@@ -123,11 +126,14 @@ export function createQuestPlus(observer: Observer, given: QuestSettings): Quest
 }
 
 /** Carries on from `JSON.stringify(quest)`. JSON cannot hold an observer, so the same one must be passed again. */
-export function resumeQuestPlus(observer: Observer, saved: QuestState | string): QuestPlus {
+export function resumeQuestPlus<Name extends string, Fields extends StimulusFields>(
+  observer: DefinedObserver<Name, Fields>,
+  saved: QuestState | string,
+): QuestPlus<StimulusOf<Fields>> {
   const state = openState(saved, "quest-plus");
   const changed = `Saved state: it was made with an observer "${state.observer}" that differs from this "${observer.name}". Pass the same observer, with the same options.`;
   if (state.observer !== observer.name) throw new InputError(changed);
-  const quest = createQuestPlus(observer, state.settings);
+  const quest = createQuestPlus<Name, Fields>(observer, state.settings);
   for (const { stimulus, response } of state.trials) quest.record(stimulus as Stimulus, response);
   if (!(Math.abs(quest.toJSON().logEvidence - state.logEvidence) < 1e-6)) throw new InputError(changed);
   return quest;

@@ -75,20 +75,37 @@ export function pickCells({ values, response, total }: Cells, rows: ArrayLike<nu
   return { values: values.map(pick), response: pick(response), total: pick(total) };
 }
 
+/** Replaces each key by its rank among the distinct keys, and gives their number. A Map is far slower on millions. */
+function replaceByRanks(keys: Float64Array): number {
+  const distinct = keys.slice().sort();
+  let count = 0;
+  for (let i = 0; i < distinct.length; i++)
+    if (count === 0 || distinct[i] !== distinct[count - 1]) distinct[count++] = distinct[i];
+  for (let i = 0; i < keys.length; i++) {
+    let low = 0;
+    let high = count - 1;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (distinct[middle] < keys[i]) low = middle + 1;
+      else high = middle;
+    }
+    keys[i] = low;
+  }
+  return count;
+}
+
 /** Merges the cells whose level and contrasts round alike on a grid, at their mean values, in a fixed order. */
 export function poolOnGrid(cells: Cells, width: number): Cells {
   const axes = [...contrastsOf(cells), levelsOf(cells)];
   const rows = cells.total.length;
   // Ranking after each axis keeps the key a small integer, however many axes there are.
-  let places = new Float64Array(rows);
+  const places = new Float64Array(rows);
   let count = 1;
   for (const axis of axes) {
     const [lowest, highest] = rangeOf(axis);
     const steps = Math.round((highest - lowest) / width) + 1;
-    const keys = places.map((place, i) => place * steps + Math.round((axis[i] - lowest) / width));
-    const ranks = new Map(Array.from(Float64Array.from(new Set(keys)).sort(), (key, rank) => [key, rank]));
-    places = keys.map((key) => ranks.get(key) as number);
-    count = ranks.size;
+    for (let i = 0; i < rows; i++) places[i] = places[i] * steps + Math.round((axis[i] - lowest) / width);
+    count = replaceByRanks(places);
   }
   const add = (term: (i: number) => number): Float64Array => {
     const sums = new Float64Array(count);
