@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { CLI, cuekit, ROOT, scratchFolder } from "../support/cli.ts";
+import { CLI, cuekit, cuekitJson, ROOT, scratchFolder } from "../support/cli.ts";
 
 const FLAGS =
   "--subject subject --cues vision,touch --standard standard_vision,standard_touch --response taller --by blur:vision";
@@ -79,7 +79,30 @@ describe("the output folder", () => {
   });
 });
 
+test("a worker that dies gives a message, and leaves the earlier results whole", () => {
+  const { analyze, at, cwd } = study();
+  analyze();
+  const before = contents(at(""));
+  const dying = `import { isMainThread } from "node:worker_threads";
+    import { choice, defineObserver } from "cuekit";
+    if (!isMainThread) process.exit(3);
+    export default defineObserver({ name: "coin", stimulus: {}, parameters: { p: { range: [0.1, 0.9] } }, predict: ({ p }) => () => choice(p) });`;
+  writeFileSync(join(cwd, "dying.ts"), dying);
+  const { status, stderr } = cuekit("fit trials.csv --models ./dying.ts --response taller --out out".split(" "), {
+    cwd,
+  });
+  expect([status, stderr]).toEqual([1, expect.stringContaining("A worker thread stopped")]);
+  expect(contents(at(""))).toEqual(before);
+});
+
 describe("cuekit report", () => {
+  test.each(["analyze", "psychometric", "fit"])("opens a stored version-1 result of %s", (name) => {
+    const path = join(ROOT, `test/fixtures/result-1-simulated-${name}.json`);
+    expect(cuekitJson(["report", path, "--png", "none", "--out", scratchFolder()])).toEqual(
+      JSON.parse(readFileSync(path, "utf8")),
+    );
+  });
+
   test("redraws a saved result exactly, without the trials", () => {
     const { analyze, at, cwd } = study();
     analyze();
