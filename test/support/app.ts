@@ -48,10 +48,19 @@ export async function expectAccessible(page) {
   }
 }
 
+function differences(actual, expected, path) {
+  if (typeof actual === "number" && typeof expected === "number") {
+    return Math.abs(actual - expected) <= 1e-6 * Math.max(1, Math.abs(expected)) ? [] : [{ path, actual, expected }];
+  }
+  if (actual && expected && typeof actual === "object" && typeof expected === "object") {
+    return Object.keys({ ...actual, ...expected }).flatMap((key) =>
+      differences(actual[key], expected[key], `${path}.${key}`),
+    );
+  }
+  return actual === expected ? [] : [{ path, actual, expected }];
+}
+
 /** Chromium and Node have different versions of exp, log and pow, which may differ in the last bit. */
 export function expectSameNumbers(actual, expected) {
-  const close = (a, b) =>
-    typeof a === "number" && typeof b === "number" ? Math.abs(a - b) <= 1e-6 * Math.max(1, Math.abs(b)) : undefined;
-  expect.addEqualityTesters([close]);
-  expect(actual).toEqual(expected);
+  expect(differences(actual, expected, "result")).toEqual([]);
 }

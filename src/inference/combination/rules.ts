@@ -21,7 +21,8 @@ export interface RuleFit {
 }
 
 type Start = Partial<ParameterValues>;
-const SEARCH = { tolerance: 1e-4 };
+/** Tight, so that where a climb stops does not hang on the last bit of exp, which differs between Node and browsers. */
+const SEARCH = { tolerance: 1e-8 };
 /** Log-likelihood lost per squared unit of the search cube by which a "best" cue is not the best. */
 const ORDER_STIFFNESS = 1e9;
 
