@@ -17,6 +17,8 @@ import {
 } from "./analysis.ts";
 import { parseOptions } from "./options.ts";
 
+export const LARGEST_SEED = 2 ** 32 - 1;
+
 /** What identifies a run: the same header gives the same numbers. */
 export type Header = Pick<Result, "cuekit" | "analysis" | "options" | "seed" | "inputs">;
 
@@ -80,8 +82,8 @@ export async function prepareJob(
   settings: RunSettings,
 ): Promise<{ header: Header; job: Job }> {
   const { host, seed = 1 } = settings;
-  if (!Number.isInteger(seed) || seed < 0 || seed >= 2 ** 32) {
-    throw new InputError(`The seed cannot be ${JSON.stringify(seed)}. Give a whole number from 0 to ${2 ** 32 - 1}.`);
+  if (!Number.isInteger(seed) || seed < 0 || seed > LARGEST_SEED) {
+    throw new InputError(`The seed cannot be ${JSON.stringify(seed)}. Give a whole number from 0 to ${LARGEST_SEED}.`);
   }
   const options = parseOptions(analysis.options, given);
   const hashes = new Map<string, string>();

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { type Command, Option } from "commander";
 import type { Analysis } from "../analyses/analysis.ts";
 import { loadAnalysis } from "../analyses/catalog.ts";
-import { describeOptions, flagOf, type OptionInfo, optionFromText } from "../analyses/options.ts";
+import { describeOptions, flagOf, isRepeated, type OptionInfo, optionFromText } from "../analyses/options.ts";
+import { LARGEST_SEED } from "../analyses/run.ts";
 import { MOST_SHARDS, parseShardPlace, type ShardPlace, shardName } from "../analyses/shards.ts";
 import { type NodeSettings, run, runShard } from "../node/run.ts";
 import { InputError } from "../support/errors.ts";
@@ -28,7 +29,7 @@ function toFlag(info: OptionInfo): Option {
   const fallback = [info.default ?? []].flat().join(",");
   const notes = [choices?.join(", "), info.required && "needed", fallback && `default: ${fallback}`].filter(Boolean);
   const placeholder = role ? PLACEHOLDERS[role] : type === "number" ? "n" : "value";
-  const more = list && role !== "assignments" && role !== "file" ? ",…" : "";
+  const more = list && !isRepeated(info) ? ",…" : "";
   const description = info.description + (notes.length > 0 ? ` (${notes.join("; ")})` : "");
   return new Option(`${info.flag} <${placeholder}${more}>`, description).argParser((text, earlier: unknown) => {
     const value = optionFromText(info, text);
@@ -86,7 +87,7 @@ export async function defineCommand(command: Command): Promise<void> {
   for (const { key, list, description } of placed) command.argument(`[${key}${list ? "..." : ""}]`, description);
   for (const info of infos) if (!placed.includes(info)) command.addOption(toFlag(info));
   addOutputFlags(command)
-    .option("--seed <n>", "seed of the random numbers (default: 1)", wholeNumber(0, 2 ** 32 - 1))
+    .option("--seed <n>", "seed of the random numbers (default: 1)", wholeNumber(0, LARGEST_SEED))
     .option("--workers <n>", "threads (default: one for each core)", wholeNumber(1, MOST_WORKERS));
   if (analysis.long) addClusterFlags(command);
   if (examples.length > 0) command.addHelpText("after", `\nExamples:\n  ${examples.join("\n  ")}`);
